@@ -1,0 +1,1 @@
+//! What the draws say, and how far to trust it.

@@ -1,0 +1,17 @@
+//! Bayesian model fitting: a model language, a vectorised engine, samplers and their analysis.
+//!
+//! A layer uses only those declared before it; `docs/architecture.md` says what each is for.
+
+pub mod math;
+
+pub mod data;
+
+pub mod model;
+
+pub mod infer;
+
+pub mod analysis;
+
+pub mod project;
+
+pub mod plot;

@@ -1,0 +1,1 @@
+//! Vector kernels, special functions and small dense linear algebra. Knows nothing of models.

@@ -1,0 +1,1 @@
+//! From model text to something that can be evaluated.

@@ -1,0 +1,1 @@
+//! Each figure once, over any plotters backend.
