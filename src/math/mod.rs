@@ -1,1 +1,6 @@
-//! Vector kernels, special functions and small dense linear algebra. Knows nothing of models.
+//! Vector kernels, special functions, random streams and sample statistics. Knows nothing of models.
+
+pub mod lanes;
+pub mod random;
+pub mod special;
+pub mod stats;

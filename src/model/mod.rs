@@ -1,1 +1,3 @@
 //! From model text to something that can be evaluated.
+
+pub mod engine;

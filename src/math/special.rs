@@ -1,0 +1,127 @@
+//! Special functions of one number. Each returns NaN outside its domain, and none panics.
+
+use statrs::function::{beta, erf, gamma};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
+
+pub const HALF_LN_TAU: f64 = 0.918_938_533_204_672_8;
+
+/// The series behind the incomplete gamma function takes about √shape terms.
+const MAX_SHAPE: f64 = 1e12;
+
+/// Φ, the standard normal distribution function.
+pub fn phi(x: f64) -> f64 {
+    0.5 * libm::erfc(-x * FRAC_1_SQRT_2)
+}
+
+/// ln Φ, accurate in both tails.
+pub fn ln_phi(x: f64) -> f64 {
+    if x > 0.0 {
+        (-phi(-x)).ln_1p()
+    } else if x > -35.0 {
+        phi(x).ln()
+    } else {
+        let r = 1.0 / (x * x);
+        let series = 1.0 - r * (1.0 - 3.0 * r * (1.0 - 5.0 * r * (1.0 - 7.0 * r * (1.0 - 9.0 * r))));
+        -0.5 * x * x - HALF_LN_TAU + (series / -x).ln()
+    }
+}
+
+pub fn phi_inverse(p: f64) -> f64 {
+    if (0.0..=1.0).contains(&p) { -SQRT_2 * erf::erfc_inv(2.0 * p) } else { f64::NAN }
+}
+
+/// ln(eᵃ + eᵇ).
+pub fn log_add(a: f64, b: f64) -> f64 {
+    if a == b {
+        return a + LN_2;
+    }
+    let (high, low) = if a > b { (a, b) } else { (b, a) };
+    high + (low - high).exp().ln_1p()
+}
+
+/// ln(1 − eˣ) for x ≤ 0.
+pub fn log_one_minus_exp(x: f64) -> f64 {
+    if x > -LN_2 { (-x.exp_m1()).ln() } else { (-x.exp()).ln_1p() }
+}
+
+pub fn digamma(x: f64) -> f64 {
+    if x.is_finite() && x > -1e15 { gamma::digamma(x) } else { x.ln() }
+}
+
+/// The regularised lower incomplete gamma function P(shape, x), which is 0 for x ≤ 0.
+pub fn gamma_lower(shape: f64, x: f64) -> f64 {
+    incomplete_gamma(shape, x, gamma::checked_gamma_lr, 0.0)
+}
+
+/// Q(shape, x) = 1 − P(shape, x), accurate where it is small.
+pub fn gamma_upper(shape: f64, x: f64) -> f64 {
+    incomplete_gamma(shape, x, gamma::checked_gamma_ur, 1.0)
+}
+
+fn incomplete_gamma<E>(shape: f64, x: f64, inside: fn(f64, f64) -> Result<f64, E>, at_zero: f64) -> f64 {
+    if !(0.0..MAX_SHAPE).contains(&shape) {
+        f64::NAN
+    } else if shape == 0.0 || x == f64::INFINITY {
+        1.0 - at_zero
+    } else if x <= 0.0 {
+        at_zero
+    } else {
+        inside(shape, x).unwrap_or(f64::NAN)
+    }
+}
+
+/// The regularised incomplete beta function, with x clamped to [0, 1]. A shape of zero puts all
+/// the mass at that end.
+pub fn beta_lower(a: f64, b: f64, x: f64) -> f64 {
+    if (a + b + x).is_nan() {
+        f64::NAN
+    } else if a == 0.0 || b == 0.0 {
+        f64::from(a == 0.0)
+    } else {
+        beta::checked_beta_reg(a, b, x.clamp(0.0, 1.0)).unwrap_or(f64::NAN)
+    }
+}
+
+/// The chance that χ² with `dof` degrees of freedom is at least `chi_squared`.
+pub fn chi_squared_tail(chi_squared: f64, dof: f64) -> f64 {
+    gamma_upper(dof / 2.0, chi_squared / 2.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ln_phi_is_accurate_in_both_tails() {
+        // From mpmath at 60 digits.
+        for (x, expected) in [
+            (-40.0, -804.608_442_013_753_8),
+            (-1.0, -1.841_021_645_009_263_6),
+            (10.0, -7.619_853_024_160_525e-24),
+        ] {
+            assert!((ln_phi(x) / expected - 1.0).abs() < 1e-13, "at {x}: {}", ln_phi(x));
+        }
+        assert!((ln_phi(-35.0) - phi(-35.0).ln()).abs() < 1e-11);
+        assert_eq!(ln_phi(f64::NEG_INFINITY), f64::NEG_INFINITY);
+    }
+
+    #[test]
+    fn phi_inverse_undoes_phi() {
+        for x in (-370..50).map(|i| f64::from(i) / 10.0) {
+            assert!((phi_inverse(phi(x)) - x).abs() < 1e-9, "at {x}");
+        }
+    }
+
+    #[test]
+    fn awkward_arguments_give_an_answer() {
+        let awkward =
+            [f64::NAN, f64::NEG_INFINITY, -1e300, -1.0, 0.0, 1e-300, 1.0, 1e11, 1e300, f64::INFINITY];
+        let is_probability = |p: f64| p.is_nan() || (0.0..=1.0 + 1e-9).contains(&p);
+        for a in awkward {
+            for x in awkward {
+                assert!(is_probability(gamma_lower(a, x)) && is_probability(gamma_upper(a, x)), "{a} {x}");
+                assert!(log_add(a, x) >= a.max(x) || (a.is_nan() || x.is_nan()) && log_add(a, x).is_nan());
+            }
+        }
+    }
+}

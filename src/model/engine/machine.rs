@@ -1,0 +1,157 @@
+//! Runs a tape. The machine owns all the scratch space, so a run allocates nothing.
+
+use super::kernels::{self, Rows};
+use super::tape::{Loop, RowStep, ScalarStep, Sorted, Source};
+use super::{Graph, Node, Tape};
+use crate::math::lanes::{self, Lane, WIDTH};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// A dozen blocks of this many rows fit in the fastest cache.
+const BLOCK_ROWS: usize = 256;
+
+#[derive(Clone)]
+pub struct Machine {
+    tape: Rc<Tape>,
+    scalars: Vec<f64>,
+    blocks: Vec<Box<[Lane]>>,
+    outputs: Vec<f64>,
+}
+
+impl Machine {
+    pub fn new(graph: &Graph, inputs: &[Node], outputs: &[Node]) -> Self {
+        Self::running(Rc::new(Tape::new(graph, inputs, outputs)))
+    }
+
+    pub(super) fn running(tape: Rc<Tape>) -> Self {
+        let blocks = vec![vec![Lane::ZERO; BLOCK_ROWS / WIDTH].into(); tape.n_blocks];
+        Self { scalars: tape.scalars.clone(), blocks, outputs: vec![0.0; tape.n_outputs], tape }
+    }
+
+    /// Roughly the nanoseconds that a run takes.
+    pub fn cost(&self) -> f64 {
+        self.tape.cost
+    }
+
+    /// The registers of the inputs, for one that keeps its value from run to run.
+    pub fn set_input(&mut self, idx: usize, value: f64) {
+        self.scalars[idx] = value;
+    }
+
+    /// The outputs one after another, a vector taking as many places as it has rows. `inputs` may
+    /// be fewer than the tape has; the rest keep their values, which begin as zero.
+    pub fn run(&mut self, inputs: &[f64]) -> &[f64] {
+        let Self { tape, scalars, blocks, outputs } = self;
+        scalars[..inputs.len()].copy_from_slice(inputs);
+        for stage in &tape.stages {
+            for step in &stage.steps {
+                match *step {
+                    ScalarStep::Apply { op, args: [a, b, c], out } => {
+                        scalars[out as usize] =
+                            op.apply(scalars[a as usize], scalars[b as usize], scalars[c as usize]);
+                    }
+                    ScalarStep::Rank { sorted, value, out } => {
+                        scalars[out as usize] = rank(tape, sorted, scalars[value as usize]);
+                    }
+                }
+            }
+            for row_loop in &stage.loops {
+                run_loop(tape, row_loop, scalars, blocks, outputs);
+            }
+        }
+        for &(place, register) in &tape.scalar_outputs {
+            outputs[place] = scalars[register];
+        }
+        outputs
+    }
+}
+
+fn run_loop(
+    tape: &Tape,
+    row_loop: &Loop,
+    scalars: &mut [f64],
+    blocks: &mut [Box<[Lane]>],
+    outputs: &mut [f64],
+) {
+    let mut first_row = 0;
+    while first_row < row_loop.n_rows {
+        let n_rows = BLOCK_ROWS.min(row_loop.n_rows - first_row);
+        let n_lanes = n_rows.div_ceil(WIDTH);
+        let window = Window { tape, lanes: first_row / WIDTH..first_row / WIDTH + n_lanes };
+        for step in &row_loop.steps {
+            match *step {
+                RowStep::Map { kernel, args: [a, b, c], out } => {
+                    let mut block = std::mem::take(&mut blocks[out]);
+                    let rows = |source| window.rows(source, scalars, blocks);
+                    kernel.run(&mut block[..n_lanes], [rows(a), rows(b), rows(c)]);
+                    blocks[out] = block;
+                }
+                RowStep::Sum { terms, product, out } => {
+                    let product = product.map(|(op, other)| (op, window.vector(other, blocks)));
+                    let sum = kernels::sum(n_rows, window.vector(terms, blocks), product);
+                    scalars[out] = if first_row == 0 { sum } else { scalars[out] + sum };
+                }
+                RowStep::Gather { ref registers, index, out } => {
+                    window.look_up(index, blocks, out, |position| scalars[registers[position as usize]]);
+                }
+                RowStep::Rank { sorted, value, out } => {
+                    window.look_up(value, blocks, out, |x| rank(tape, sorted, x))
+                }
+                RowStep::Scatter { terms, index, ref out } => {
+                    let sums = &mut scalars[out.clone()];
+                    if first_row == 0 {
+                        sums.fill(0.0);
+                    }
+                    let [terms, index] =
+                        [terms, index].map(|source| lanes::flatten(window.vector(source, blocks)));
+                    for (term, &position) in terms[..n_rows].iter().zip(index) {
+                        sums[position as usize] += term;
+                    }
+                }
+                RowStep::Store { rows, offset } => {
+                    let rows = lanes::flatten(window.vector(rows, blocks));
+                    outputs[offset + first_row..][..n_rows].copy_from_slice(&rows[..n_rows]);
+                }
+            }
+        }
+        first_row += n_rows;
+    }
+}
+
+/// The block of rows that a loop has reached.
+struct Window<'t> {
+    tape: &'t Tape,
+    lanes: Range<usize>,
+}
+
+impl<'t> Window<'t> {
+    #[inline(always)]
+    fn rows(&self, source: Source, scalars: &[f64], blocks: &'t [Box<[Lane]>]) -> Rows<'t> {
+        match source {
+            Source::Scalar(register) => Rows::Same(scalars[register]),
+            _ => Rows::Each(self.vector(source, blocks)),
+        }
+    }
+
+    #[inline(always)]
+    fn vector(&self, source: Source, blocks: &'t [Box<[Lane]>]) -> &'t [Lane] {
+        match source {
+            Source::Column(idx) => &self.tape.columns[idx][self.lanes.clone()],
+            Source::Block(idx) => &blocks[idx][..self.lanes.len()],
+            Source::Scalar(_) => &[],
+        }
+    }
+
+    fn look_up(&self, keys: Source, blocks: &mut [Box<[Lane]>], out: usize, find: impl Fn(f64) -> f64) {
+        let mut block = std::mem::take(&mut blocks[out]);
+        for (lane, keys) in block.iter_mut().zip(self.vector(keys, blocks)) {
+            *lane = Lane::from_array(keys.to_array().map(&find));
+        }
+        blocks[out] = block;
+    }
+}
+
+fn rank(tape: &Tape, sorted: Sorted, value: f64) -> f64 {
+    let column = &lanes::flatten(&tape.columns[sorted.column])[..sorted.len];
+    if value.is_nan() { value } else { column.partition_point(|&x| x < value) as f64 }
+}
