@@ -1,0 +1,311 @@
+//! A synchronous harness that drives headless Chromium as a user would.
+//!
+//! Methods wait for what they need, and panic with the page's text and console log if it never comes.
+//! Declare this as `pub mod driver`, so that the methods one target leaves unused are not dead code.
+
+// Explicit paths let a benchmark include this file from another folder.
+#[path = "chromedriver.rs"]
+mod chromedriver;
+#[path = "site.rs"]
+mod site;
+
+use std::cell::RefCell;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use fantoccini::elements::{Element, ElementRef};
+use fantoccini::error::CmdError;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::runtime::{Builder, Runtime};
+use tokio::time::timeout;
+
+use chromedriver::{Chromedriver, Extension};
+pub use site::Site;
+
+/// This is long because fits share a few cores with the other tests.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// A page that has hung must not hold up the report of the failure or the cleaning up.
+const LAST_WORDS: Duration = Duration::from_secs(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+
+const FLAGS: [&str; 9] = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    // Containers often have too little shared memory for a browser.
+    "--disable-dev-shm-usage",
+    // The browser quits when this pipe closes, so it cannot outlive its driver.
+    "--remote-debugging-pipe",
+];
+
+/// The key under which WebDriver passes an element to or from a script.
+const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
+
+const FIND_BUTTON: &str = r#"
+    const name = (button) => (button.ariaLabel ?? button.textContent).trim().replace(/\s+/g, " ");
+    return [...document.querySelectorAll("button, summary, a[href], [role=button], [role=tab]")].find(
+        (button) => name(button) === arguments[0] && button.checkVisibility() && !button.matches(":disabled"));
+"#;
+
+const SET_VALUE: &str = r#"
+    const [field, text] = arguments;
+    field.value = text;
+    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+"#;
+
+const DROP_FILE: &str = r#"
+    const [target, name, bytes] = arguments;
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    for (const type of ["dragenter", "dragover", "drop"])
+        target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
+"#;
+
+/// A browser with a profile and a download folder of its own, all of which go when it is dropped.
+pub struct Browser {
+    client: Client,
+    runtime: Runtime,
+    /// The driver gives out each entry only once, so they are kept here.
+    log: RefCell<Vec<Value>>,
+    downloads: PathBuf,
+    // Fields drop in order, and the processes must end before their folder goes.
+    _driver: Chromedriver,
+    _scratch: TempDir,
+}
+
+impl Default for Browser {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Browser {
+    /// Starts a browser with a laptop's screen.
+    pub fn new() -> Self {
+        Self::with_screen(1280, 800, 1.0)
+    }
+
+    /// Starts a browser whose viewport has this size in CSS pixels, and `scale` as its `devicePixelRatio`.
+    pub fn with_screen(width: u32, height: u32, scale: f64) -> Self {
+        let scratch = TempDir::new().expect("a temporary folder");
+        let downloads = scratch.path().join("downloads");
+        fs::create_dir(&downloads).expect("a download folder");
+
+        let mut flags = FLAGS.map(String::from).to_vec();
+        flags.push(format!("--user-data-dir={}", scratch.path().join("profile").display()));
+        // Chromium refuses to run its sandbox as root, and a new folder's owner tells who we are.
+        if downloads.metadata().expect("the download folder's owner").uid() == 0 {
+            flags.push("--no-sandbox".into());
+        }
+        let capabilities = [
+            ("goog:chromeOptions", json!({ "args": flags })),
+            ("goog:loggingPrefs", json!({ "browser": "ALL" })),
+            ("timeouts", json!({ "script": PATIENCE.as_millis() })),
+        ];
+
+        let (driver, address) = Chromedriver::start(scratch.path(), PATIENCE);
+        let runtime = Builder::new_current_thread().enable_all().build().expect("a runtime");
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities(capabilities.into_iter().map(|(key, value)| (key.into(), value)).collect());
+        let client = runtime.block_on(builder.connect(&address)).expect("the browser should start");
+
+        let browser =
+            Self { client, runtime, log: RefCell::default(), downloads, _driver: driver, _scratch: scratch };
+        // A window cannot be made as narrow as a phone, but an emulated screen can.
+        browser.devtools(
+            "Emulation.setDeviceMetricsOverride",
+            json!({ "width": width, "height": height, "deviceScaleFactor": scale, "mobile": false }),
+        );
+        browser.devtools(
+            "Browser.setDownloadBehavior",
+            json!({ "behavior": "allow", "downloadPath": browser.downloads }),
+        );
+        browser
+    }
+
+    /// Goes to `url`. As in the address bar, a change after the `#` alone does not reload the page.
+    pub fn open(&self, url: &str) {
+        self.must(&format!("open {url}"), self.client.goto(url));
+    }
+
+    /// Clicks the visible, enabled button, tab, summary or link whose `aria-label` or whole text is `name`.
+    pub fn click_button(&self, name: &str) {
+        self.retry(&format!("click the button {name:?}"), || {
+            let found = self.attempt(self.client.execute(FIND_BUTTON, vec![name.into()]))?;
+            let id = found[ELEMENT_KEY].as_str().ok_or("no visible, enabled button has that name")?;
+            let button = Element::from_element_id(self.client.clone(), ElementRef::from(id.to_owned()));
+            self.attempt(button.click())
+        });
+    }
+
+    /// Clicks the first element that matches `css`.
+    pub fn click(&self, css: &str) {
+        self.with_element("click", css, async |element| element.click().await);
+    }
+
+    /// Replaces a field's value at a stroke, as pasting would, and fires `input` and `change`.
+    pub fn set_value(&self, css: &str, text: &str) {
+        self.with_element("set the value of", css, async |field| {
+            self.client.execute(SET_VALUE, vec![json!(field), json!(text)]).await
+        });
+    }
+
+    /// Presses `keys` in an element. They may include the characters of `fantoccini::key::Key`.
+    pub fn type_into(&self, css: &str, keys: &str) {
+        self.with_element("type into", css, async |element| element.send_keys(keys).await);
+    }
+
+    /// Chooses the file at `path` in a file input, which may be hidden.
+    pub fn upload(&self, css: &str, path: impl AsRef<Path>) {
+        let path = path.as_ref();
+        let path = path.canonicalize().unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        self.type_into(css, &path.to_string_lossy());
+    }
+
+    /// Drags a file with this name and content onto an element.
+    pub fn drop_file(&self, css: &str, name: &str, bytes: &[u8]) {
+        self.with_element("drop a file on", css, async |target| {
+            self.client.execute(DROP_FILE, vec![json!(target), json!(name), json!(bytes)]).await
+        });
+    }
+
+    /// The visible text of the first element that matches `css`.
+    pub fn text(&self, css: &str) -> String {
+        self.with_element("read", css, async |element| element.text().await)
+    }
+
+    /// The value of a JavaScript expression, awaited if it is a promise.
+    pub fn eval(&self, expression: &str) -> Value {
+        self.must(&format!("evaluate {expression}"), self.evaluate(expression))
+    }
+
+    /// Waits for a JavaScript expression to be truthy. One that throws counts as not yet true.
+    pub fn wait_until(&self, condition: &str) {
+        let expression = format!("Promise.resolve({condition}).then(Boolean)");
+        self.retry(&format!("see {condition}"), || match self.attempt(self.evaluate(&expression))? {
+            Value::Bool(true) => Ok(()),
+            _ => Err("it stayed false".into()),
+        });
+    }
+
+    /// Clicks the button of this name and returns the content of the file that it saves.
+    pub fn download(&self, button: &str) -> Vec<u8> {
+        self.click_button(button);
+        let path = self.retry(&format!("download from {button:?}"), || {
+            let entries = fs::read_dir(&self.downloads).expect("the download folder");
+            let names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
+            // Chromium writes under a hidden or marked name, and renames the file once it is whole.
+            let partial = |name: &str| name.starts_with('.') || name.ends_with(".crdownload");
+            match names.as_slice() {
+                [name] if !partial(&name.to_string_lossy()) => Ok(self.downloads.join(name)),
+                _ => Err(format!("the download folder holds {names:?}")),
+            }
+        });
+        let bytes = fs::read(&path).expect("the downloaded file");
+        fs::remove_file(&path).expect("an empty folder for the next download");
+        bytes
+    }
+
+    /// Saves the viewport as a PNG file, creating its folder if need be.
+    pub fn screenshot(&self, path: impl AsRef<Path>) {
+        let path = path.as_ref();
+        let image = self.must("take a screenshot", self.client.screenshot());
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(path, image))
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    }
+
+    /// Every error so far: logged ones, uncaught exceptions, failed requests and policy violations.
+    pub fn console_errors(&self) -> Vec<String> {
+        self.must("read the console", self.collect_log());
+        let log = self.log.borrow();
+        log.iter().filter(|entry| entry["level"] == "SEVERE").map(|entry| plain(&entry["message"])).collect()
+    }
+
+    /// Sends a command of the DevTools protocol, for instance to emulate a dark theme.
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
+        let body = json!({ "cmd": command, "params": parameters });
+        self.must(command, self.client.issue_cmd(Extension { path: "goog/cdp/execute", body }))
+    }
+
+    async fn evaluate(&self, expression: &str) -> Result<Value, CmdError> {
+        self.client.execute(&format!("return ({expression});"), Vec::new()).await
+    }
+
+    async fn collect_log(&self) -> Result<(), CmdError> {
+        let command = Extension { path: "se/log", body: json!({ "type": "browser" }) };
+        if let Value::Array(entries) = self.client.issue_cmd(command).await? {
+            self.log.borrow_mut().extend(entries);
+        }
+        Ok(())
+    }
+
+    /// Each try finds the element afresh, because a render may have replaced it.
+    fn with_element<T>(&self, verb: &str, css: &str, act: impl AsyncFn(Element) -> Result<T, CmdError>) -> T {
+        self.retry(&format!("{verb} {css}"), || {
+            self.attempt(async { act(self.client.find(Locator::Css(css)).await?).await })
+        })
+    }
+
+    fn retry<T>(&self, goal: &str, step: impl Fn() -> Result<T, String>) -> T {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match step() {
+                Ok(value) => return value,
+                Err(reason) if Instant::now() > deadline => self.fail(goal, &reason),
+                Err(_) => thread::sleep(POLL_INTERVAL),
+            }
+        }
+    }
+
+    fn must<T>(&self, goal: &str, command: impl Future<Output = Result<T, CmdError>>) -> T {
+        self.attempt(command).unwrap_or_else(|reason| self.fail(goal, &reason))
+    }
+
+    fn attempt<T>(&self, command: impl Future<Output = Result<T, CmdError>>) -> Result<T, String> {
+        self.within(PATIENCE, command)
+    }
+
+    fn within<T>(
+        &self,
+        limit: Duration,
+        command: impl Future<Output = Result<T, CmdError>>,
+    ) -> Result<T, String> {
+        match self.runtime.block_on(async { timeout(limit, command).await }) {
+            Ok(result) => result.map_err(|error| error.to_string()),
+            Err(_) => Err("the browser did not answer".into()),
+        }
+    }
+
+    fn fail(&self, goal: &str, reason: &str) -> ! {
+        let page = self.within(LAST_WORDS, self.evaluate("document.body.innerText"));
+        let page = page.map_or_else(|error| error, |text| plain(&text));
+        let mut console = Vec::from_iter(self.within(LAST_WORDS, self.collect_log()).err());
+        for entry in self.log.borrow().iter() {
+            console.push(format!("{}: {}", plain(&entry["level"]), plain(&entry["message"])));
+        }
+        panic!("could not {goal}: {reason}\n--- page ---\n{page}\n--- console ---\n{}", console.join("\n"));
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // A panic here would hide a test's own, and killing the driver ends the browser in any case.
+        self.within(LAST_WORDS, self.client.clone().close()).ok();
+    }
+}
+
+fn plain(text: &Value) -> String {
+    text.as_str().unwrap_or_default().to_owned()
+}
