@@ -1,0 +1,93 @@
+//! Drawing each kind of layer, and its entry in the legend.
+
+use super::clip::{self, Point};
+use super::figure::{Layer, Mark, Panel};
+use super::legend::{self, Entry, Swatch};
+use super::points;
+use super::scale::Frame;
+use super::scene::Scene;
+use super::theme::Theme;
+
+const AREA_OPACITY: f64 = 0.22;
+const RULE_OPACITY: f64 = 0.7;
+
+pub fn draw(scene: &mut Scene, frame: &Frame, layer: &Layer) {
+    let theme = scene.theme;
+    let colour = |opacity: f64| theme.colour(layer.colour, opacity);
+    match &layer.mark {
+        Mark::Points { x, y, errors } => {
+            points::draw(scene, frame, x, y, errors.as_deref().unwrap_or_default(), layer.colour);
+        }
+        Mark::Line { x, y } => scene.line(frame, &place(frame, x, y), 1.8, colour(1.0)),
+        Mark::Bundle { x, ys } => {
+            let opacity = (1.0 / (ys.len() as f64).sqrt()).clamp(0.05, 0.7);
+            for y in ys {
+                scene.line(frame, &place(frame, x, y), 1.0, colour(opacity));
+            }
+        }
+        Mark::Band { x, low, high } => {
+            let slice = |((&x, &low), &high)| [frame.x.pixel(x), frame.y.pixel(low), frame.y.pixel(high)];
+            let slices: Vec<[f64; 3]> = x.iter().zip(low).zip(high).map(slice).collect();
+            for unbroken in slices.split(|slice| slice.iter().any(|pixel| pixel.is_nan())) {
+                let edge = |side: usize| {
+                    clip::thin(&unbroken.iter().map(|slice| (slice[0], slice[side])).collect::<Vec<_>>())
+                };
+                let outline = edge(1).into_iter().chain(edge(2).into_iter().rev()).collect();
+                scene.polygon(frame, outline, colour(AREA_OPACITY));
+            }
+        }
+        Mark::Histogram { edges, heights, is_filled } => {
+            let base = frame.y.pixel(0.0);
+            let corners = edges.windows(2).zip(heights).flat_map(|(bin, &height)| {
+                [bin[0], bin[1]].map(|edge| (frame.x.pixel(edge), frame.y.pixel(height)))
+            });
+            let steps: Vec<Point> = corners.map(|(x, y)| (scene.on_rule(x), scene.on_rule(y))).collect();
+            for unbroken in steps.split(|point| point.0.is_nan() || point.1.is_nan()) {
+                let (Some(first), Some(last)) = (unbroken.first(), unbroken.last()) else { continue };
+                let outline = [&[(first.0, base)], &clip::thin(unbroken)[..], &[(last.0, base)]].concat();
+                if *is_filled {
+                    scene.polygon(frame, outline.clone(), colour(AREA_OPACITY));
+                }
+                scene.line(frame, &outline, 1.0, colour(if *is_filled { 0.75 } else { 1.0 }));
+            }
+        }
+        Mark::HorizontalRule(y) => scene.horizontal_rule(frame, *y, colour(RULE_OPACITY)),
+        Mark::VerticalRule(x) => scene.vertical_rule(frame, *x, colour(RULE_OPACITY)),
+    }
+}
+
+/// An entry for each label, the first time that it appears.
+pub fn legend(panels: &[Panel], theme: Theme) -> Vec<Entry<'_>> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for panel in panels {
+        for (idx, layer) in panel.layers.iter().enumerate() {
+            let Some(label) = &layer.label else { continue };
+            let is_band =
+                |other: &&Layer| other.colour == layer.colour && matches!(other.mark, Mark::Band { .. });
+            let (swatch, opacity) = match layer.mark {
+                Mark::Points { .. } => (Swatch::Dot, 0.85),
+                Mark::Band { .. } => {
+                    let n_bands = panel.layers[..=idx].iter().filter(is_band).count();
+                    (Swatch::Area, legend::stacked(AREA_OPACITY, n_bands))
+                }
+                Mark::Histogram { is_filled: true, .. } => (Swatch::Area, 1.5 * AREA_OPACITY),
+                Mark::Line { .. } | Mark::Histogram { .. } => (Swatch::Line, 1.0),
+                Mark::Bundle { .. } => (Swatch::Line, 0.5),
+                Mark::HorizontalRule(_) | Mark::VerticalRule(_) => (Swatch::Line, RULE_OPACITY),
+            };
+            if entries.iter().all(|entry| entry.label != label) {
+                entries.push(Entry { label, swatch, colour: theme.colour(layer.colour, opacity) });
+            }
+        }
+    }
+    entries
+}
+
+/// The pixels of a line, with NaN wherever it has no place on the scales.
+pub fn place(frame: &Frame, x: &[f64], y: &[f64]) -> Vec<Point> {
+    let place = |(&x, &y): (&f64, &f64)| {
+        let has_place = frame.x.admits(x) && frame.y.admits(y);
+        if has_place { (frame.x.pixel(x), frame.y.pixel(y)) } else { (f64::NAN, f64::NAN) }
+    };
+    x.iter().zip(y).map(place).collect()
+}
