@@ -1,6 +1,11 @@
 //! Vector kernels, special functions, random streams and sample statistics. Knows nothing of models.
 
+mod gaussian;
 pub mod lanes;
+mod points;
 pub mod random;
 pub mod special;
 pub mod stats;
+
+pub use gaussian::{Gaussian, Moments};
+pub use points::{Points, dot};

@@ -29,6 +29,16 @@ pub fn index(rng: &mut Rng, len: usize) -> usize {
     rng.random_range(0..len)
 }
 
+/// An index with probability in proportion to its weight.
+pub fn weighted_index(rng: &mut Rng, weights: &[f64]) -> usize {
+    let mut left = uniform(rng) * weights.iter().sum::<f64>();
+    let is_reached = |weight: &f64| {
+        left -= weight;
+        left <= 0.0
+    };
+    weights.iter().position(is_reached).unwrap_or(0)
+}
+
 /// The Metropolis test. A NaN ratio is refused.
 pub fn accept(rng: &mut Rng, log_ratio: f64) -> bool {
     log_ratio >= 0.0 || log_ratio > -40.0 && rng.random::<f64>() < log_ratio.exp()

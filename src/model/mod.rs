@@ -1,3 +1,169 @@
-//! From model text to something that can be evaluated.
+//! From model text to something that can be evaluated. Knows nothing of how it will be sampled.
 
+mod autopsy;
+pub mod distributions;
 pub mod engine;
+mod lower;
+mod observations;
+mod parts;
+mod prior;
+mod problem;
+mod residuals;
+mod rewrite;
+mod symmetry;
+pub mod syntax;
+mod target;
+mod transform;
+
+pub use lower::{FUNCTIONS, Function, Source};
+pub use observations::{Abscissa, Observations, Simulator};
+pub use parts::{DataColumn, Family, Likelihood, Parameter, Parts, Quantity};
+pub use problem::{Problem, Span, quoted_list};
+pub use residuals::Residuals;
+pub use symmetry::{Components, Symmetry};
+pub use target::{Density, Tally, Target};
+
+use crate::math::random;
+use engine::{Expr, Graph, Kind, Machine, Node};
+use parts::Sampling;
+use std::cell::OnceCell;
+use transform::Transform;
+
+pub struct Model {
+    pub text: String,
+    pub parts: Parts,
+    graph: Graph,
+    totals: lower::Totals,
+    symmetry: OnceCell<Symmetry>,
+}
+
+impl Model {
+    pub fn compile(text: &str, sources: &[Source]) -> Result<Self, Vec<Problem>> {
+        Self::lowered(text, sources, true)
+    }
+
+    /// For simulating data: the observed columns only hold places, so their values are not checked.
+    pub fn compile_blank(text: &str, sources: &[Source]) -> Result<Self, Vec<Problem>> {
+        Self::lowered(text, sources, false)
+    }
+
+    fn lowered(text: &str, sources: &[Source], is_observed: bool) -> Result<Self, Vec<Problem>> {
+        let graph = Graph::default();
+        let (parts, totals) = lower::lower(&graph, text, sources, is_observed)?;
+        Ok(Self { text: text.to_owned(), parts, graph, totals, symmetry: OnceCell::new() })
+    }
+
+    /// The dimension of the unconstrained space.
+    pub fn dim(&self) -> usize {
+        self.parts.coordinates.len()
+    }
+
+    /// The names of everything that gets a posterior: the parameters, then what is derived from them.
+    pub fn quantity_names(&self) -> Vec<&str> {
+        let parameters = self.parts.parameters.iter().map(|parameter| parameter.name.as_str());
+        parameters.chain(self.parts.derived.iter().map(|quantity| quantity.name.as_str())).collect()
+    }
+
+    /// The parameter that a coordinate moves most directly.
+    pub fn parameter_of(&self, coordinate: usize) -> &Parameter {
+        &self.parts.parameters[self.parts.coordinates[coordinate].parameter]
+    }
+
+    /// The first parameter with an improper prior, which leaves the evidence undefined.
+    pub fn improper_parameter(&self) -> Option<&Parameter> {
+        self.parts.parameters.iter().find(|parameter| parameter.is_flat)
+    }
+
+    /// Whether the likelihood may jump as the parameters move, so that its gradient misleads.
+    pub fn has_steps(&self) -> bool {
+        self.likelihood_nodes().into_iter().any(|node| match self.graph.kind(node) {
+            Kind::Apply(op, _) => op.is_step(),
+            kind => matches!(kind, Kind::Rank { .. }),
+        })
+    }
+
+    /// Whether every coordinate is a standard normal under the prior.
+    pub fn has_standard_prior(&self) -> bool {
+        self.parts.coordinates.iter().all(|coordinate| {
+            matches!(coordinate.sampling, Sampling::Own)
+                && !matches!(coordinate.transform, Transform::Gamma | Transform::Beta)
+        })
+    }
+
+    /// The rows of the longest likelihood, if the likelihood is nothing but a sum over rows.
+    pub fn n_separable_rows(&self) -> Option<usize> {
+        let likelihoods = &self.parts.likelihoods;
+        let is_separable = !self.parts.has_bare_term
+            && likelihoods.iter().all(|found| matches!(found.family, Family::Rows(_)));
+        likelihoods
+            .iter()
+            .filter_map(|found| self.graph.at(found.pointwise).len())
+            .max()
+            .filter(|_| is_separable)
+    }
+
+    /// The log likelihood of one row from each run of `thinning`. The choice within a run is random,
+    /// since a regular stride would alias periodic data. A short table is kept whole.
+    fn thinned_likelihood(&self, thinning: usize) -> Expr<'_> {
+        if thinning == 1 {
+            return self.graph.at(self.totals.log_likelihood);
+        }
+        let mut rng = random::stream(0, &[]);
+        self.parts.likelihoods.iter().fold(self.graph.constant(0.0), |sum, likelihood| {
+            let rows = self.graph.at(likelihood.pointwise);
+            let n_runs = rows.len().unwrap_or(0) / thinning;
+            let picks: Vec<usize> =
+                (0..n_runs).map(|run| run * thinning + random::index(&mut rng, thinning)).collect();
+            sum + if n_runs < 100 { rows } else { rows.reindexed(&picks) }.total()
+        })
+    }
+
+    /// Maps values of the parameters to the log likelihood.
+    pub fn likelihood_machine(&self) -> Machine {
+        self.by_parameters(&[self.totals.log_likelihood])
+    }
+
+    /// Maps values of the parameters to those of all quantities.
+    pub fn quantity_machine(&self) -> Machine {
+        self.by_parameters(&self.quantity_nodes())
+    }
+
+    /// The nodes between the parameters and the log likelihood.
+    fn likelihood_nodes(&self) -> Vec<Node> {
+        let parameters = self.parameter_nodes();
+        let is_leaf = |node| !self.graph.at(node).varies() || parameters.binary_search(&node).is_ok();
+        let mut nodes = self.graph.reach(&[self.totals.log_likelihood], is_leaf);
+        nodes.retain(|&node| self.graph.at(node).varies());
+        nodes
+    }
+
+    /// In rising order, since each was made after the one before.
+    fn parameter_nodes(&self) -> Vec<Node> {
+        self.parts.parameters.iter().map(|parameter| parameter.node).collect()
+    }
+
+    fn quantity_nodes(&self) -> Vec<Node> {
+        self.parameter_nodes()
+            .into_iter()
+            .chain(self.parts.derived.iter().map(|quantity| quantity.node))
+            .collect()
+    }
+
+    fn coordinate_nodes(&self) -> Vec<Node> {
+        self.parts.coordinates.iter().map(|coordinate| coordinate.input).collect()
+    }
+
+    fn by_parameters(&self, outputs: &[Node]) -> Machine {
+        Machine::new(&self.graph, &self.parameter_nodes(), outputs)
+    }
+
+    /// The inputs are the coordinates, then a seam for each that can have one.
+    fn by_coordinates(&self, outputs: &[Node]) -> Machine {
+        let seams = self.parts.coordinates.iter().filter_map(|coordinate| coordinate.seam);
+        Machine::new(
+            &self.graph,
+            &self.coordinate_nodes().into_iter().chain(seams).collect::<Vec<_>>(),
+            outputs,
+        )
+    }
+}

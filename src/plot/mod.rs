@@ -1,1 +1,28 @@
 //! Each figure once, over any plotters backend.
+//!
+//! A [`Figure`] is a plain value. Laying it out gives a [`Scene`], a list of shapes that any backend can
+//! paint. Only that last step is generic, which keeps the page small.
+
+mod axes;
+mod chart;
+mod clip;
+mod corner;
+mod figure;
+mod layers;
+mod legend;
+mod paint;
+mod points;
+mod scale;
+mod scene;
+#[cfg(test)]
+mod tests;
+mod text;
+mod theme;
+mod ticks;
+mod view;
+
+pub use figure::{Axis, Chart, CornerPlot, Figure, Gaussian, Layer, Mark, Panel};
+pub use scale::{Frame, Scale};
+pub use scene::Scene;
+pub use theme::{NEUTRAL, Theme};
+pub use view::{AxisId, View};

@@ -3,11 +3,13 @@
 //! See Vehtari, Gelman and Gabry (2017), "Practical Bayesian model evaluation using leave-one-out
 //! cross-validation and WAIC", arXiv:1507.04544. Draws are taken to be independent, as with ArviZ's `reff=1`.
 
+use serde::{Deserialize, Serialize};
+
 use super::moments::mean_and_sd;
 use super::pareto::{PARETO_K_LIMIT, log_sum_exp, smooth};
 
 /// The totals over observations, which are added one at a time so that no table of all draws is ever held.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Loo {
     pointwise: Vec<PointwiseLoo>,
 }
@@ -57,7 +59,7 @@ impl FromIterator<PointwiseLoo> for Loo {
 }
 
 /// How well one observation is predicted.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PointwiseLoo {
     /// Its log predictive density given all the others.
     pub elpd: f64,

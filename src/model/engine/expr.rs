@@ -4,6 +4,7 @@
 //! No rule drops an operand, as 0 × x = 0 would, since that could hide an infinity or a NaN.
 
 use super::{Graph, Kind, Node, Op};
+use crate::math::lanes::flatten;
 use crate::math::special::HALF_LN_TAU;
 use std::collections::HashMap;
 use std::ops::{Add, Div, Mul, Neg, Sub};
@@ -92,7 +93,8 @@ impl<'g> Expr<'g> {
         self.as_constant().map(|value| vec![value]).or_else(rows)
     }
 
-    fn always(self, holds: impl Fn(f64) -> bool) -> bool {
+    /// Whether this depends on data alone, and every row passes the test.
+    pub fn always(self, holds: impl Fn(f64) -> bool) -> bool {
         self.values().is_some_and(|values| values.into_iter().all(holds))
     }
 
@@ -176,11 +178,36 @@ impl<'g> Expr<'g> {
     /// Row `idx` of a vector, counting from zero.
     pub fn row(self, idx: usize) -> Self {
         let graph = self.graph;
-        let at = |column: Node| crate::math::lanes::flatten(&graph.lanes(column))[idx];
+        let at = |column: Node| flatten(&graph.lanes(column))[idx];
         self.rebuilt(|leaf| match graph.kind(leaf.node) {
             Kind::Gather { items, index } => Some(graph.at(items[at(index) as usize])),
             _ => (!leaf.varies()).then(|| graph.constant(at(leaf.node))),
         })
+    }
+
+    /// The vector whose row `i` is row `rows[i]` of this one.
+    pub fn reindexed(self, rows: &[usize]) -> Self {
+        let graph = self.graph;
+        let picked = |column: Node| {
+            let lanes = graph.lanes(column);
+            graph.column(&rows.iter().map(|&row| flatten(&lanes)[row]).collect::<Vec<_>>())
+        };
+        let replacement = |source: Self| match graph.kind(source.node) {
+            Kind::Gather { items, index } => (source.node, graph.gather(&items, picked(index).node)),
+            _ => (source.node, picked(source.node)),
+        };
+        let replacements: HashMap<Node, Self> = self.sources().into_iter().map(replacement).collect();
+        self.rebuilt(|part| replacements.get(&part.node).copied())
+    }
+
+    /// The vector moved down by one row, with 0 in the first.
+    pub fn previous(self) -> Self {
+        let rows = 0..self.len().unwrap_or(1);
+        let has_previous = self.graph.column(&rows.clone().map(|row| f64::from(row > 0)).collect::<Vec<_>>());
+        has_previous.choose(
+            self.reindexed(&rows.map(|row| row.saturating_sub(1)).collect::<Vec<_>>()),
+            self.graph.constant(0.0),
+        )
     }
 
     /// The vectors that this one is computed from row by row: columns and gathers.
@@ -240,7 +267,7 @@ macro_rules! methods {
 
 methods! {
     unary: exp Exp, ln Log, ln_1p Log1p, sqrt Sqrt, floor Floor, lgamma Lgamma, phi Phi, ln_phi LogPhi,
-        ln_1m_exp Log1mExp, positive Positive, non_negative NonNegative;
+        ln_1m_exp Log1mExp, positive Positive;
     binary: pow Pow, min Min, max Max, less Less, less_equal LessEqual, xlogy XLogY, log_add LogAdd, chain Chain
 }
 

@@ -76,7 +76,6 @@ impl Kernel {
             Self::Plain(Op::Sqrt) => fill!(out, |a| a.sqrt()),
             Self::Plain(Op::Abs) => fill!(out, |a| a.abs()),
             Self::Plain(Op::Positive) => fill!(out, |a| a.simd_gt(0.0).select(a, NAN)),
-            Self::Plain(Op::NonNegative) => fill!(out, |a| a.simd_ge(0.0).select(a, NAN)),
             Self::Plain(Op::Less) => fill!(out, |a, b| unless_nan(a, b, a.simd_lt(b) & Lane::ONE)),
             Self::Plain(Op::LessEqual) => fill!(out, |a, b| unless_nan(a, b, a.simd_le(b) & Lane::ONE)),
             Self::Plain(Op::Equal) => fill!(out, |a, b| unless_nan(a, b, a.simd_eq(b) & Lane::ONE)),

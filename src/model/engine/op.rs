@@ -10,8 +10,6 @@ pub enum Op {
     Hold,
     /// The argument where it is above zero, and NaN elsewhere.
     Positive,
-    /// The argument where it is zero or more, and NaN elsewhere.
-    NonNegative,
     Exp,
     Log,
     Log10,
@@ -49,6 +47,8 @@ pub enum Op {
     /// x ln y, with 0 ln 0 = 0.
     XLogY,
     LogAdd,
+    /// The sum of two fractions of a circle, brought back to between 0 and 1.
+    Turn,
     Atan2,
     Min,
     Max,
@@ -85,7 +85,6 @@ impl Op {
         match self {
             Self::Hold => a,
             Self::Positive => provided(a > 0.0, a),
-            Self::NonNegative => provided(a >= 0.0, a),
             Self::Exp => a.exp(),
             Self::Log => a.ln(),
             Self::Log10 => a.log10(),
@@ -120,6 +119,8 @@ impl Op {
             Self::XLogY if a == 0.0 && b >= 0.0 => 0.0,
             Self::XLogY => a * b.ln(),
             Self::LogAdd => special::log_add(a, b),
+            Self::Turn if a + b > 1.0 => a + b - 1.0,
+            Self::Turn => a + b,
             Self::Atan2 => a.atan2(b),
             Self::Min => unless_nan(if b < a { b } else { a }),
             Self::Max => unless_nan(if b > a { b } else { a }),
@@ -152,7 +153,7 @@ impl Op {
         };
         match self {
             Self::Sign | Self::Floor | Self::Less | Self::LessEqual | Self::Equal => (0.0, one),
-            Self::Hold | Self::Positive | Self::NonNegative | Self::Add => (1.0, one),
+            Self::Hold | Self::Positive | Self::Add | Self::Turn => (1.0, one),
             Self::Exp => (1.0, y),
             Self::Log => (1.0, 1.0 / a),
             Self::Log10 => (LOG10_E, 1.0 / a),

@@ -326,7 +326,7 @@ fn fuse(op: Op, args: [Node; 3], only_use: impl Fn(Node, Op) -> Option<(Node, No
 fn row_cost(kernel: Kernel) -> f64 {
     use Op::*;
     match kernel {
-        Kernel::Plain(Hold | Positive | NonNegative | Abs | Add | Sub | Mul | Chain) => 0.25,
+        Kernel::Plain(Hold | Positive | Turn | Abs | Add | Sub | Mul | Chain) => 0.25,
         Kernel::Plain(Div | Sqrt | Min | Max | Less | LessEqual | Equal | Where) => 0.6,
         Kernel::MulAdd | Kernel::SubMul => 0.3,
         Kernel::ExpMul | Kernel::ExpSquare | Kernel::Plain(Exp | Log | Log1p | XLogY | Sin | Cos) => 2.0,

@@ -1,0 +1,210 @@
+//! The multivariate normal distribution, and the moments that it is fitted from.
+
+use super::lanes::Lane;
+use super::random::{self, Rng};
+use super::special::HALF_LN_TAU;
+use super::{Points, dot};
+use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Gaussian {
+    pub mean: Vec<f64>,
+    /// The rows of L, where L Lᵀ is the covariance, and of its inverse. Both are lower triangular.
+    factor: Points,
+    inverse: Points,
+    /// ln det L.
+    pub log_volume: f64,
+}
+
+/// Running sums for a weighted mean and covariance. They are taken about an origin near the points,
+/// so that a narrow cloud far from zero keeps its digits.
+#[derive(Clone)]
+pub struct Moments {
+    origin: Vec<f64>,
+    pub weight: f64,
+    squared_weight: f64,
+    first: Vec<f64>,
+    second: Points,
+    offset: Vec<f64>,
+}
+
+impl Moments {
+    pub fn about(origin: &[f64]) -> Self {
+        let (dim, zeros) = (origin.len(), vec![0.0; origin.len()]);
+        let second = Points::zeros(dim, dim);
+        Self {
+            origin: origin.to_vec(),
+            weight: 0.0,
+            squared_weight: 0.0,
+            first: zeros.clone(),
+            second,
+            offset: zeros,
+        }
+    }
+
+    /// There must be at least one point.
+    pub fn of<'p>(points: impl IntoIterator<Item = &'p [f64]>) -> Self {
+        let mut points = points.into_iter().peekable();
+        let mut moments = Self::about(points.peek().copied().unwrap_or_default());
+        points.for_each(|point| moments.add(point, 1.0));
+        moments
+    }
+
+    #[inline]
+    pub fn add(&mut self, point: &[f64], weight: f64) {
+        self.weight += weight;
+        self.squared_weight += weight * weight;
+        for (row, (x, origin)) in point.iter().zip(&self.origin).enumerate() {
+            self.offset[row] = x - origin;
+            let scaled = weight * self.offset[row];
+            self.first[row] += scaled;
+            self.second[row]
+                .iter_mut()
+                .zip(&self.offset[..=row])
+                .for_each(|(sum, offset)| *sum += scaled * offset);
+        }
+    }
+
+    /// Kish's effective number of points.
+    pub fn n_effective(&self) -> f64 {
+        if self.squared_weight > 0.0 { self.weight * self.weight / self.squared_weight } else { 0.0 }
+    }
+
+    pub fn mean(&self) -> Vec<f64> {
+        self.origin.iter().zip(&self.first).map(|(origin, sum)| origin + sum / self.weight).collect()
+    }
+
+    pub fn covariance(&self) -> DMatrix<f64> {
+        let shift = |idx: usize| self.first[idx] / self.weight;
+        let dim = self.origin.len();
+        DMatrix::from_fn(dim, dim, |i, j| self.second[i.max(j)][i.min(j)] / self.weight - shift(i) * shift(j))
+    }
+
+    pub fn gaussian(&self) -> Gaussian {
+        Gaussian::new(self.mean(), self.covariance())
+    }
+}
+
+impl Gaussian {
+    /// A covariance that is singular, or worse, has its diagonal raised until it is usable.
+    pub fn new(mean: Vec<f64>, mut covariance: DMatrix<f64>) -> Self {
+        let dim = mean.len();
+        for (idx, centre) in mean.iter().enumerate() {
+            let least = (f64::EPSILON * centre).powi(2).max(1e-280);
+            covariance[(idx, idx)] = covariance[(idx, idx)].max(least).min(1e280);
+        }
+        let raised = |excess: f64| {
+            let mut matrix = covariance.clone();
+            matrix.set_diagonal(&(covariance.diagonal() * (1.0 + excess)));
+            matrix
+                .cholesky()
+                .map(|cholesky| cholesky.unpack())
+                .filter(|lower| lower.iter().all(|x| x.is_finite()))
+        };
+        let lower = [1e-14, 1e-10, 1e-6, 1e-2].into_iter().find_map(raised);
+        let lower = lower.unwrap_or_else(|| DMatrix::from_diagonal(&covariance.diagonal().map(f64::sqrt)));
+        let mut inverse = DMatrix::identity(dim, dim);
+        lower.solve_lower_triangular_mut(&mut inverse);
+        let rows = |matrix: DMatrix<f64>| {
+            let mut rows = Points::new(dim);
+            matrix.transpose().as_slice().chunks(dim.max(1)).for_each(|row| rows.push(row));
+            rows
+        };
+        let log_volume = lower.diagonal().iter().map(|x| x.ln()).sum();
+        Self { mean, factor: rows(lower), inverse: rows(inverse), log_volume }
+    }
+
+    pub fn diagonal(mean: Vec<f64>, sds: &[f64]) -> Self {
+        Self::new(
+            mean,
+            DMatrix::from_fn(sds.len(), sds.len(), |i, j| if i == j { sds[i] * sds[i] } else { 0.0 }),
+        )
+    }
+
+    pub fn dim(&self) -> usize {
+        self.mean.len()
+    }
+
+    pub fn covariance(&self) -> DMatrix<f64> {
+        DMatrix::from_fn(self.dim(), self.dim(), |i, j| dot(&self.factor[i], &self.factor[j]))
+    }
+
+    pub fn sd(&self, axis: usize) -> f64 {
+        dot(&self.factor[axis], &self.factor[axis]).sqrt()
+    }
+
+    /// The same shape about another mean.
+    pub fn moved_to(&self, mean: &[f64]) -> Self {
+        Self { mean: mean.to_vec(), ..self.clone() }
+    }
+
+    /// With every standard deviation multiplied by `scale`.
+    pub fn scaled(&self, scale: f64) -> Self {
+        Self::new(self.mean.clone(), self.covariance() * (scale * scale))
+    }
+
+    /// Replaces z by `centre` + L z.
+    #[inline]
+    pub fn colour(&self, z: &mut [f64], centre: &[f64]) {
+        for row in (0..z.len()).rev() {
+            z[row] = centre[row] + dot(&self.factor[row][..=row], z);
+        }
+    }
+
+    /// L⁻¹ (point − mean).
+    pub fn whiten(&self, point: &[f64]) -> Vec<f64> {
+        let offset: Vec<f64> = point.iter().zip(&self.mean).map(|(x, mean)| x - mean).collect();
+        self.inverse.iter().map(|row| dot(row, &offset)).collect()
+    }
+
+    /// Replaces a gradient by the one in whitened coordinates, Lᵀ g.
+    pub fn whiten_gradient(&self, gradient: &mut [f64]) {
+        for (row, factor) in self.factor.iter().enumerate() {
+            let slope = std::mem::take(&mut gradient[row]);
+            gradient[..=row].iter_mut().zip(factor).for_each(|(sum, entry)| *sum += slope * entry);
+        }
+    }
+
+    /// A draw about `centre`, with every standard deviation multiplied by `scale`.
+    #[inline]
+    pub fn draw_about(&self, centre: &[f64], scale: f64, rng: &mut Rng, out: &mut [f64]) {
+        out.fill_with(|| scale * random::normal(rng));
+        self.colour(out, centre);
+    }
+
+    /// The squared Mahalanobis distance from the mean.
+    pub fn distance(&self, point: &[f64]) -> f64 {
+        let whitened = |row: usize| -> f64 {
+            self.inverse[row][..=row]
+                .iter()
+                .zip(point)
+                .zip(&self.mean)
+                .map(|((entry, x), mean)| entry * (x - mean))
+                .sum()
+        };
+        (0..point.len()).map(|row| whitened(row).powi(2)).sum()
+    }
+
+    /// The same for four points at once, given a lane for each coordinate. `offsets` is scratch space.
+    #[inline]
+    pub fn distances(&self, points: &[Lane], offsets: &mut [Lane]) -> Lane {
+        let mut distance = Lane::ZERO;
+        for (row, (&x, &mean)) in points.iter().zip(&self.mean).enumerate() {
+            offsets[row] = x - mean;
+            let terms = offsets[..=row].iter().zip(&self.inverse[row]);
+            let whitened = terms.fold(Lane::ZERO, |sum, (&offset, &entry)| sum + offset * entry);
+            distance += whitened * whitened;
+        }
+        distance
+    }
+
+    /// The log density at the mean.
+    pub fn log_peak(&self) -> f64 {
+        -self.log_volume - HALF_LN_TAU * self.dim() as f64
+    }
+
+    pub fn log_density(&self, point: &[f64]) -> f64 {
+        self.log_peak() - 0.5 * self.distance(point)
+    }
+}
