@@ -1,0 +1,213 @@
+//! The affine-invariant ensemble sampler of Goodman and Weare (2010), with the differential-evolution
+//! move of ter Braak (2006) mixed in. Several separate ensembles run, since the walkers of one are
+//! not independent and can all agree on a wrong answer.
+
+use super::Method;
+use super::auto::Reference;
+use crate::infer::parts::chains::{self, BURN_IN, Chains, START, STEPS, Starts, THIN, Trace};
+use crate::infer::parts::kernel::Particles;
+use crate::infer::run::Endless;
+use crate::infer::{Choices, Details, Run, Setting, Site, Task};
+use crate::math::Points;
+use crate::math::random::{self, Rng};
+use crate::model::Target;
+use serde::{Deserialize, Serialize};
+
+pub static METHOD: Method = Method {
+    name: "ensemble",
+    title: "Ensemble (as emcee)",
+    help: "Walkers that step by each other's positions. Good for one mode in a few dimensions. No evidence.",
+    settings: &[WALKERS, ENSEMBLES, STEPS, BURN_IN, THIN, MOVES, START],
+    is_sampler: true,
+    run: |run| Box::pin(ensemble(run)),
+};
+
+const WALKERS: Setting = Setting {
+    name: "walkers",
+    help: "Walkers in each ensemble. The default is 32, or four for each parameter if that is more.",
+    choices: Choices::Whole(4, 10_000),
+};
+const ENSEMBLES: Setting = Setting {
+    name: "ensembles",
+    help: "Separate ensembles to compare. The default is 4.",
+    choices: Choices::Whole(2, 16),
+};
+const MOVES: Setting = Setting {
+    name: "moves",
+    help: "mixed: mostly differential evolution, with some stretches. Or either alone.",
+    choices: Choices::OneOf(&["mixed", "stretch", "evolution"]),
+};
+
+/// The stretch move's scale, a.
+const STRETCH: f64 = 2.0;
+
+async fn ensemble(run: &mut Run) -> Endless {
+    let (dim, settings) = (run.target.dim(), run.settings.clone());
+    let n_walkers = settings.number(&WALKERS).unwrap_or((4 * dim).max(32));
+    if n_walkers < 2 * dim {
+        return Err(
+            format!("An ensemble needs at least two walkers for each parameter: {} here.", 2 * dim).into()
+        );
+    }
+    let (n_ensembles, thinning) =
+        (settings.number(&ENSEMBLES).unwrap_or(4), settings.number(&THIN).unwrap_or(1));
+    let stretch_share = match settings.word(&MOVES) {
+        "stretch" => 1.0,
+        "evolution" => 0.0,
+        _ => 0.2,
+    };
+    Reference::find(run).await?;
+    let starts = Starts::new(run, n_walkers * n_ensembles)?;
+    let is_settled =
+        settings.word(&START) == "posterior" && settings.start.is_empty() && run.reference.is_some();
+    let burn_in = settings.number(&BURN_IN).unwrap_or(if is_settled { 15 * dim } else { 100 * dim + 200 });
+    run.stage("Burning in", 0.2);
+    let begin = |unit: usize, rng| {
+        let points = starts.points.select(unit * n_walkers..(unit + 1) * n_walkers);
+        MoveWalkers {
+            rng,
+            begin: Some((points, starts.seams.clone(), stretch_share)),
+            n_steps: burn_in,
+            thinning: 0,
+        }
+    };
+    run.round(n_ensembles, begin).await;
+
+    let (mut chains, mut records) =
+        (Chains::new(run, (100 * dim).div_ceil(thinning).max(20), thinning), Vec::new());
+    loop {
+        let advance = async |run: &mut Run, n_kept: usize| {
+            let task = |_, rng| MoveWalkers { rng, begin: None, n_steps: n_kept * thinning, thinning };
+            let (traces, latest): (Vec<Trace>, Vec<Vec<Record>>) =
+                run.round(n_ensembles, task).await.into_iter().unzip();
+            records = latest.concat();
+            traces
+        };
+        let mut outcome = chains.extend(run, n_walkers * n_ensembles, advance).await;
+        let acceptance: Vec<f64> = records.iter().map(|record| record.n_accepted / record.n_steps).collect();
+        outcome
+            .troubles
+            .splice(..0, chains::stuck("walkers", &acceptance).into_iter().chain(stranded(&records, dim)));
+        outcome.peak = run.reference.as_ref().map(|reference| reference.peak.clone());
+        let route =
+            format!("{n_ensembles} ensembles of {n_walkers} walkers, after a burn-in of {burn_in} steps.");
+        outcome.details = Details { route, acceptance, ..Details::default() };
+        run.deliver(outcome).await;
+    }
+}
+
+/// Walkers that move freely, but in a place far less probable than where the best ones are.
+fn stranded(records: &[Record], dim: usize) -> Option<String> {
+    let heights: Vec<f64> = records.iter().map(|record| record.total_height / record.n_steps).collect();
+    let floor = heights.iter().copied().fold(f64::NEG_INFINITY, f64::max) - 8.0 - dim as f64;
+    let n_stranded = heights.iter().filter(|&&height| height < floor).count();
+    (n_stranded > 0).then(|| {
+        format!(
+            "{n_stranded} of the {} walkers are stuck far from the rest, where the posterior is negligible. Lengthen the \
+             burn-in, start nearer the best fit, or use `auto`.",
+            heights.len()
+        )
+    })
+}
+
+/// One walker's totals since the burn-in.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Record {
+    n_steps: f64,
+    n_accepted: f64,
+    total_height: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct MoveWalkers {
+    rng: Rng,
+    /// The starts, the seams and the share of stretch moves of a new ensemble.
+    begin: Option<(Points, Vec<f64>, f64)>,
+    n_steps: usize,
+    /// Zero during the burn-in, when nothing is kept.
+    thinning: usize,
+}
+
+struct Ensemble {
+    target: Target,
+    walkers: Particles,
+    records: Vec<Record>,
+    stretch_share: f64,
+    proposal: Vec<f64>,
+}
+
+impl Task for MoveWalkers {
+    type Output = (Trace, Vec<Record>);
+
+    async fn perform(mut self, site: &mut Site) -> Self::Output {
+        let mut ensemble = match self.begin {
+            None => site.resume::<Ensemble>(),
+            Some((points, seams, stretch_share)) => {
+                let mut target = site.target.with_seams(&seams);
+                let densities = points.iter().map(|point| target.density(point)).collect();
+                let (records, proposal) = (vec![Record::default(); points.len()], points[0].to_vec());
+                Box::new(Ensemble {
+                    target,
+                    walkers: Particles { points, densities },
+                    records,
+                    stretch_share,
+                    proposal,
+                })
+            }
+        };
+        let mut trace = Trace::new(&ensemble.target, ensemble.walkers.len());
+        for step in 1..=self.n_steps {
+            for idx in 0..ensemble.walkers.len() {
+                let has_moved = ensemble.step(idx, &mut self.rng);
+                if self.thinning > 0 {
+                    let record = &mut ensemble.records[idx];
+                    record.n_steps += 1.0;
+                    record.n_accepted += f64::from(has_moved);
+                    record.total_height += ensemble.walkers.densities[idx].log_posterior();
+                    if step % self.thinning == 0 {
+                        let is_repeat = !has_moved && self.thinning == 1;
+                        trace.record(&mut ensemble.target, idx, &ensemble.walkers.points[idx], is_repeat);
+                    }
+                }
+                site.breathe(step as f64 / self.n_steps as f64).await;
+            }
+        }
+        let records = ensemble.records.clone();
+        site.keep(ensemble);
+        (trace, records)
+    }
+}
+
+impl Ensemble {
+    /// Moves one walker by the others, which stay where they are. Returns whether it moved.
+    fn step(&mut self, idx: usize, rng: &mut Rng) -> bool {
+        let (points, n, dim) = (&self.walkers.points, self.walkers.len(), self.proposal.len() as f64);
+        let first = 1 + random::index(rng, n - 1);
+        let (x, a) = (&points[idx], &points[(idx + first) % n]);
+        let mut correction = 0.0;
+        if random::uniform(rng) <= self.stretch_share {
+            let z = ((STRETCH - 1.0) * random::uniform(rng) + 1.0).powi(2) / STRETCH;
+            self.proposal.iter_mut().zip(x.iter().zip(a)).for_each(|(y, (x, a))| *y = a + z * (x - a));
+            correction = (dim - 1.0) * z.ln();
+        } else {
+            let second = 1 + random::index(rng, n - 2);
+            let b = &points[(idx + second + usize::from(second >= first)) % n];
+            // One move in twenty takes the whole difference, which can carry a walker between modes.
+            let choice = random::uniform(rng);
+            let gamma = if choice < 0.05 { 1.0 } else { (0.7 + 0.6 * choice) * 2.38 / (2.0 * dim).sqrt() };
+            self.proposal
+                .iter_mut()
+                .zip(x)
+                .zip(a.iter().zip(b))
+                .for_each(|((y, x), (a, b))| *y = x + gamma * (a - b));
+        }
+        let density = self.target.density(&self.proposal);
+        let is_accepted =
+            random::accept(rng, density.log_ratio(self.walkers.densities[idx], 1.0) + correction);
+        if is_accepted {
+            self.walkers.points[idx].copy_from_slice(&self.proposal);
+            self.walkers.densities[idx] = density;
+        }
+        is_accepted
+    }
+}

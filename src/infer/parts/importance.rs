@@ -1,0 +1,170 @@
+//! Importance sampling from a mixture that adapts to what it finds.
+//!
+//! A share of the draws comes from the prior, which bounds the weights (Hesterberg 1995). Between
+//! rounds the mixture is refined on its own weighted draws, and gains a component wherever a draw or
+//! a known posterior point is poorly covered (as in Raftery and Bao 2010).
+
+use super::fold::Fold;
+use super::kernel::Particles;
+use super::laplace;
+use super::mixture::Mixture;
+use crate::infer::{Estimate, Run, Site, Task};
+use crate::math::Points;
+use crate::math::random::{self, Rng};
+use crate::math::special::log_add;
+use crate::math::stats::{PARETO_K_LIMIT, kish_ess, log_sum_exp, pareto_k};
+use crate::model::{Density, Target};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+const PRIOR_SHARE: f64 = 0.04;
+/// The share of the draws that is spread evenly over the components, so that light modes stay in view.
+const EVEN_SHARE: f64 = 0.08;
+const N_BATCHES: usize = 8;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Proposal {
+    /// Its weights are the best estimate of each component's share of the posterior.
+    pub fitted: Mixture,
+    pub fold: Fold,
+    /// Taken from every log likelihood, so that a huge one does not swamp the other terms.
+    pub offset: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Weigh {
+    rng: Rng,
+    proposal: Rc<Proposal>,
+    n_draws: usize,
+}
+
+/// Draws of zero weight are counted but not kept.
+#[derive(Serialize, Deserialize)]
+pub struct Weighed {
+    pub points: Points,
+    pub log_weights: Vec<f64>,
+    pub n_draws: usize,
+}
+
+impl Task for Weigh {
+    type Output = Weighed;
+
+    async fn perform(mut self, site: &mut Site) -> Weighed {
+        let (mixture, fold) = (self.proposal.drawn_from(), &self.proposal.fold);
+        let (mut kept, mut u) = (Particles::new(site.target.dim()), vec![0.0; site.target.dim()]);
+        for idx in 0..self.n_draws {
+            if random::uniform(&mut self.rng) < PRIOR_SHARE {
+                site.target.draw_prior(&mut self.rng, &mut u);
+                fold.sort(&mut u);
+            } else {
+                mixture.draw(&mut self.rng, &mut u);
+            }
+            if let Some(density) =
+                fold.is_ordered(&u).then(|| site.target.density(&u)).filter(|density| density.is_possible())
+            {
+                kept.push(&u, density);
+            }
+            site.breathe(idx as f64 / self.n_draws as f64).await;
+        }
+        Weighed { log_weights: self.proposal.log_weights(&kept), points: kept.points, n_draws: self.n_draws }
+    }
+}
+
+impl Proposal {
+    fn drawn_from(&self) -> Mixture {
+        let even = EVEN_SHARE / self.fitted.weights.len() as f64;
+        Mixture::new(
+            self.fitted.components().map(|(weight, shape)| ((1.0 - EVEN_SHARE) * weight + even, shape)),
+        )
+    }
+
+    pub fn log_weights(&self, particles: &Particles) -> Vec<f64> {
+        let (log_copies, shares) = (self.fold.log_copies(), [PRIOR_SHARE.ln(), (1.0 - PRIOR_SHARE).ln()]);
+        let log_weight = |(log_mixture, density): (f64, &Density)| {
+            let log_prior = density.log_prior + log_copies;
+            (density.log_likelihood - self.offset) - log_add(shares[0], shares[1] + log_mixture - log_prior)
+        };
+        let weights = self
+            .drawn_from()
+            .log_densities(&particles.points)
+            .into_iter()
+            .zip(&particles.densities)
+            .map(log_weight);
+        weights.map(|weight| if weight.is_nan() { f64::NEG_INFINITY } else { weight }).collect()
+    }
+
+    /// Adds about `n_draws` to `weighed`.
+    pub async fn weigh(&self, run: &mut Run, n_draws: usize, weighed: &mut Weighed) {
+        let (proposal, n_draws) = (Rc::new(self.clone()), n_draws.div_ceil(N_BATCHES));
+        for batch in run.round(N_BATCHES, |_, rng| Weigh { rng, proposal: proposal.clone(), n_draws }).await {
+            weighed.points.append(&batch.points);
+            weighed.log_weights.extend(batch.log_weights);
+            weighed.n_draws += batch.n_draws;
+        }
+    }
+
+    /// Refines the mixture on its draws. The largest weights are clipped, so that one cannot hijack it.
+    pub fn refine(&mut self, weighed: &Weighed) {
+        let ceiling = weighed.log_mean() + 0.5 * (weighed.n_draws as f64).ln();
+        let kept: Vec<usize> =
+            (0..weighed.points.len()).filter(|&idx| weighed.log_weights[idx] > ceiling - 40.0).collect();
+        let weights: Vec<f64> =
+            kept.iter().map(|&idx| (weighed.log_weights[idx] - ceiling).min(0.0).exp()).collect();
+        let points = weighed.points.select(kept);
+        if !points.is_empty() {
+            let refined = self.drawn_from().refined(&points, &weights).refined(&points, &weights);
+            self.fitted = Mixture::new(refined.components().filter(|(weight, _)| *weight > 1e-7));
+        }
+    }
+
+    /// Adds a component at each of these points in turn, unless an earlier addition covers it.
+    pub fn cover(&mut self, target: &mut Target, points: &Points, max_added: usize) {
+        let reach = points.dim() as f64 + 2.0 * (points.dim() as f64).sqrt();
+        let mut added: Vec<crate::math::Gaussian> = Vec::new();
+        for point in points.iter() {
+            if added.len() < max_added && added.iter().all(|shape| shape.distance(point) > 2.0 * reach) {
+                added.push(laplace::around(target, point));
+            }
+        }
+        let weight = 0.5 / (self.fitted.weights.len() + added.len()).max(10) as f64;
+        self.fitted =
+            Mixture::new(self.fitted.components().chain(added.into_iter().map(|shape| (weight, shape))));
+    }
+}
+
+impl Weighed {
+    pub fn new(dim: usize) -> Self {
+        Self { points: Points::new(dim), log_weights: Vec::new(), n_draws: 0 }
+    }
+
+    /// ln of the mean weight, which is the log evidence less the proposal's offset.
+    pub fn log_mean(&self) -> f64 {
+        log_sum_exp(&self.log_weights) - (self.n_draws as f64).ln()
+    }
+
+    pub fn ess(&self) -> f64 {
+        if self.log_mean().is_finite() { kish_ess(&self.log_weights) } else { 0.0 }
+    }
+
+    pub fn evidence(&self, offset: f64) -> Estimate {
+        Estimate {
+            value: offset + self.log_mean(),
+            error: (1.0 / self.ess() - 1.0 / self.n_draws as f64).max(0.0).sqrt(),
+        }
+    }
+
+    /// The tail's Pareto k, and whether it is harmless: light, or made of weights too small to matter.
+    pub fn tail(&self) -> (f64, bool) {
+        let k = pareto_k(&self.log_weights);
+        let greatest = self.log_weights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let greatest_share = (greatest - log_sum_exp(&self.log_weights)).exp();
+        (k, greatest_share < if k < PARETO_K_LIMIT { 0.02 } else { 0.003 })
+    }
+}
+
+/// The points whose log weights are above `threshold`, greatest first.
+pub fn heavier_than(threshold: f64, points: &Points, log_weights: &[f64]) -> Points {
+    let mut heavy: Vec<usize> = (0..points.len()).filter(|&idx| log_weights[idx] > threshold).collect();
+    heavy.sort_by(|&a, &b| log_weights[b].total_cmp(&log_weights[a]));
+    points.select(heavy)
+}

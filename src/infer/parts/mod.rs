@@ -1,0 +1,15 @@
+//! Algorithms that more than one method is built from.
+
+pub mod bridge;
+pub mod chains;
+pub mod climb;
+pub mod cluster;
+pub mod evolution;
+pub mod fold;
+pub mod importance;
+pub mod kernel;
+pub mod laplace;
+pub mod levenberg;
+pub mod mixture;
+pub mod smc;
+pub mod survey;

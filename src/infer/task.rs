@@ -1,0 +1,135 @@
+//! A unit of work, and the place where it is done.
+
+use super::methods::{ensemble, map, metropolis, nested, nuts, tempering};
+use super::parts::{bridge, climb, importance, smc};
+use crate::model::{Tally, Target};
+use futures::future::LocalBoxFuture;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::any::Any;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// Carries all that it needs, its random stream included.
+pub(super) trait Task: Into<Work> {
+    type Output: Serialize + DeserializeOwned;
+    async fn perform(self, site: &mut Site) -> Self::Output;
+}
+
+macro_rules! tasks {
+    ($($module:ident::$name:ident),* $(,)?) => {
+        #[derive(Serialize, Deserialize)]
+        pub(super) enum Work {
+            $($name(Box<$module::$name>)),*
+        }
+
+        $(impl From<$module::$name> for Work {
+            fn from(task: $module::$name) -> Self {
+                Self::$name(task.into())
+            }
+        })*
+
+        impl Work {
+            async fn perform(self, site: &mut Site) -> postcard::Result<Vec<u8>> {
+                match self {
+                    $(Self::$name(task) => postcard::to_stdvec(&task.perform(site).await)),*
+                }
+            }
+        }
+    };
+}
+
+tasks! {
+    smc::Explore,
+    climb::Climb,
+    importance::Weigh,
+    bridge::Evaluate,
+    map::Search,
+    ensemble::MoveWalkers,
+    metropolis::Walk,
+    nuts::Glide,
+    tempering::Temper,
+    nested::Nest,
+}
+
+/// A task with its place in its round. A given place always goes to the same worker.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub(super) unit: usize,
+    pub(super) work: Work,
+}
+
+/// The outputs of one worker's jobs, in order.
+#[derive(Serialize, Deserialize)]
+pub struct Done {
+    pub(super) outputs: Vec<serde_bytes::ByteBuf>,
+    pub(super) tally: Tally,
+}
+
+/// Called every millisecond or so of work with the share of the current jobs that is done. It may
+/// return a future, to let the worker read its messages. A run is stopped by dropping it there.
+pub type Pause = Rc<dyn Fn(f64) -> Option<LocalBoxFuture<'static, ()>>>;
+
+/// One worker's part in one run.
+pub struct Site {
+    pub(super) target: Target,
+    /// The state that each unit keeps between rounds.
+    residents: HashMap<usize, Box<dyn Any>>,
+    unit: usize,
+    pause: Pause,
+    evaluations_per_pause: u64,
+    next_pause: u64,
+    /// The index of the current job, and the number of jobs.
+    place: (usize, usize),
+}
+
+impl Site {
+    pub fn new(mut target: Target, pause: Pause) -> Self {
+        let evaluations_per_pause = (1e6 / (target.cost() + 200.0)) as u64;
+        Self {
+            target,
+            residents: HashMap::new(),
+            unit: 0,
+            pause,
+            evaluations_per_pause,
+            next_pause: 0,
+            place: (0, 1),
+        }
+    }
+
+    pub async fn perform(&mut self, jobs: Vec<Job>) -> Done {
+        let (mut outputs, n_jobs) = (Vec::new(), jobs.len());
+        self.next_pause = 0;
+        for (idx, job) in jobs.into_iter().enumerate() {
+            (self.unit, self.place) = (job.unit, (idx, n_jobs));
+            outputs.push(job.work.perform(self).await.expect("outputs are plain data").into());
+        }
+        Done { outputs, tally: self.target.tally.take() }
+    }
+
+    /// Tasks call this often, with the share of their work that is done. It usually returns at once.
+    #[inline]
+    pub(super) async fn breathe(&mut self, share: f64) {
+        let evaluations = self.target.tally.get().evaluations;
+        if evaluations >= self.next_pause {
+            self.next_pause = evaluations + self.evaluations_per_pause;
+            if let Some(pause) =
+                (self.pause)((self.place.0 as f64 + share.clamp(0.0, 1.0)) / self.place.1 as f64)
+            {
+                pause.await;
+            }
+        }
+    }
+
+    /// The state that this unit left with `keep`.
+    pub(super) fn resume<T: 'static>(&mut self) -> Box<T> {
+        self.residents
+            .remove(&self.unit)
+            .and_then(|state| state.downcast().ok())
+            .expect("the unit was started")
+    }
+
+    pub(super) fn keep<T: 'static>(&mut self, state: Box<T>) {
+        self.residents.insert(self.unit, state);
+    }
+}
