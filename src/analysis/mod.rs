@@ -1,1 +1,11 @@
-//! What the draws say, and how far to trust it.
+//! What the draws say, and how far to trust it. Knows nothing of how they will be shown.
+
+pub mod comparison;
+pub mod corner;
+pub mod curves;
+pub mod density;
+pub mod goodness;
+pub mod modes;
+pub mod notices;
+pub mod predictive;
+pub mod summary;

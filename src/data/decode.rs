@@ -13,7 +13,7 @@ use super::{ReadError, ReadErrorKind};
 const WINDOWS_EXTRAS: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
 
 /// The text, and the name of its encoding.
-pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static str), ReadError> {
+pub fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static str), ReadError> {
     let (text, encoding) = match Encoding::for_bom(bytes) {
         Some((encoding, start)) if encoding == UTF_8 => (String::from_utf8_lossy(&bytes[start..]), "UTF-8"),
         Some((encoding, start)) => {

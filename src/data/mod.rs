@@ -8,6 +8,7 @@ mod cell;
 mod column;
 mod decode;
 mod error;
+mod floats;
 mod header;
 mod layout;
 mod names;
@@ -19,6 +20,7 @@ mod separator;
 mod table;
 mod time;
 
+pub use decode::decode;
 pub use error::{ReadError, ReadErrorKind};
 pub use names::is_name;
 pub use options::{DateOrder, DecimalMark, ReadOptions, Separator};

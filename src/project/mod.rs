@@ -1,1 +1,111 @@
-//! The project value, and running it.
+//! The one value that holds a user's work, its link and file forms, and running it.
+
+mod compare;
+mod dataset;
+pub mod examples;
+pub mod export;
+mod fit;
+mod json;
+mod recipe;
+mod report;
+mod store;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod threads;
+pub mod wording;
+
+pub use compare::{Comparison, Entry, Sensitivity, compare};
+pub use dataset::{Dataset, Origin, RowRange};
+pub use fit::Fit;
+pub use recipe::{Planned, Recipe, simulated};
+pub use report::{Draws, Findings, Gallery, Report};
+pub use store::{FORMAT_VERSION, MAX_LINK_LENGTH};
+
+use crate::infer::{Failure, Settings};
+use crate::model::{Model, Source};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Every field has a default, so a later version can add one and still read what this one wrote.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Project {
+    pub title: String,
+    pub tables: Vec<Dataset>,
+    /// Never empty.
+    pub models: Vec<NamedModel>,
+    /// The model that is shown, and that a link runs.
+    pub active: usize,
+    pub settings: Settings,
+    /// A student's answers to a lab, by question.
+    pub answers: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct NamedModel {
+    pub name: String,
+    pub text: String,
+    /// The column to plot against, where the user has chosen one.
+    pub x: Option<String>,
+}
+
+/// All that decides one fit's result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Spec {
+    pub text: String,
+    pub tables: Vec<Dataset>,
+    pub settings: Settings,
+    /// Whether to spend the time on leave-one-out scores.
+    pub wants_loo: bool,
+}
+
+impl Default for Project {
+    fn default() -> Self {
+        let models = vec![NamedModel::new("Model 1", "")];
+        Self {
+            title: String::new(),
+            tables: Vec::new(),
+            models,
+            active: 0,
+            settings: Settings::default(),
+            answers: BTreeMap::new(),
+        }
+    }
+}
+
+impl NamedModel {
+    pub fn new(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), text: text.to_owned(), x: None }
+    }
+}
+
+impl Project {
+    pub fn model(&self) -> &NamedModel {
+        &self.models[self.active]
+    }
+
+    pub fn spec(&self, model: usize) -> Spec {
+        Spec {
+            text: self.models[model].text.clone(),
+            tables: self.tables.clone(),
+            settings: self.settings.clone(),
+            wants_loo: false,
+        }
+    }
+}
+
+impl Spec {
+    pub fn compile(&self) -> Result<Model, Failure> {
+        compile(&self.text, &self.tables)
+    }
+}
+
+pub fn compile(text: &str, datasets: &[Dataset]) -> Result<Model, Failure> {
+    let tables = datasets.iter().map(Dataset::table).collect::<Result<Vec<_>, _>>()?;
+    let source = |idx: usize| Source {
+        name: &datasets[idx].name,
+        table: &tables[idx],
+        rows: datasets[idx].kept_rows(&tables[idx]).into(),
+    };
+    Model::compile(text, &(0..tables.len()).map(source).collect::<Vec<_>>()).map_err(Failure::Model)
+}

@@ -1,0 +1,268 @@
+//! The command's arguments, and the project that they describe.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use credence::data::{self, DateOrder, DecimalMark, ReadErrorKind, ReadOptions, Separator, Table};
+use credence::infer::METHODS;
+use credence::project::{Dataset, NamedModel, Project, threads};
+use serde::de::DeserializeOwned;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+/// Bayesian model fitting: give it a model and data, and get the posterior and the evidence.
+#[derive(Parser)]
+#[command(name = "credence", version, after_help = EXAMPLE)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const EXAMPLE: &str = "\
+Example. With columns x, y and dy in data.csv, and this in line.txt:
+
+    a ~ uniform(-10, 10)
+    b ~ uniform(0, 5)
+    y ~ normal(a + b * x, dy)
+
+run: credence fit line.txt --data data.csv";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Fit a model, and print the posterior and the evidence
+    #[command(after_help = methods_help())]
+    Fit {
+        /// A file of model text, or a project file saved from the page
+        model: PathBuf,
+        #[command(flatten)]
+        options: FitOptions,
+        #[command(flatten)]
+        output: Output,
+        /// Save equal-weight draws as CSV
+        #[arg(long, value_name = "FILE")]
+        draws: Option<PathBuf>,
+    },
+    /// Print a link that runs this fit in a browser. The link holds the data
+    Link {
+        /// A file of model text, or a project file saved from the page
+        model: PathBuf,
+        #[command(flatten)]
+        options: FitOptions,
+        /// The address where Credence is hosted
+        #[arg(long, value_name = "URL")]
+        base: String,
+    },
+    /// Fit several models to the same data, and print their Bayes factors
+    Compare {
+        /// Files of model text, or one project file
+        #[arg(required = true)]
+        models: Vec<PathBuf>,
+        #[command(flatten)]
+        options: FitOptions,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print the data as CSV, with the observed columns simulated at the --start values
+    Simulate {
+        /// A file of model text
+        model: PathBuf,
+        #[command(flatten)]
+        options: FitOptions,
+    },
+    /// Show how a data file is read
+    Read {
+        file: PathBuf,
+        /// What the file holds
+        #[arg(long = "as")]
+        kind: Option<Kind>,
+        #[command(flatten)]
+        reading: Reading,
+        /// Print every value as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Clone, ValueEnum)]
+pub enum Kind {
+    Table,
+}
+
+#[derive(Args)]
+pub struct FitOptions {
+    /// A table of data. Repeat it for more tables, which a model tells apart as NAME.column
+    #[arg(long, value_name = "[NAME=]FILE")]
+    data: Vec<String>,
+    /// Names for the file's columns. Repeat it for each --data in turn
+    #[arg(long, value_name = "NAME,NAME")]
+    columns: Vec<String>,
+    /// The method [default: auto]
+    #[arg(long, value_name = "M")]
+    method: Option<String>,
+    /// The same seed gives the same result [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Run until every quantity has this many effective draws
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    ess: Option<u32>,
+    /// A starting value. Repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    start: Vec<String>,
+    /// One of the method's own settings. Repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Threads to use. It does not change the result [default: one for each processor]
+    #[arg(long, value_name = "N")]
+    workers: Option<usize>,
+}
+
+/// Choices for a file that is ambiguous.
+#[derive(Args)]
+pub struct Reading {
+    /// For an ambiguous file: tab, semicolon, bar, comma or whitespace
+    #[arg(long, value_name = "NAME", value_parser = variant::<Separator>)]
+    separator: Option<Separator>,
+    /// For an ambiguous file: point or comma
+    #[arg(long, value_name = "MARK", value_parser = variant::<DecimalMark>)]
+    decimal: Option<DecimalMark>,
+    /// For an ambiguous file: day-first or month-first
+    #[arg(long, value_name = "ORDER", value_parser = variant::<DateOrder>)]
+    dates: Option<DateOrder>,
+}
+
+fn variant<T: DeserializeOwned>(name: &str) -> serde_json::Result<T> {
+    serde_json::from_value(name.into())
+}
+
+fn methods_help() -> String {
+    let mut help = "Methods, and their settings for --set:\n".to_owned();
+    for method in METHODS {
+        let _ = writeln!(help, "\n  {}: {}", method.name, method.help);
+        for setting in method.settings {
+            let _ = writeln!(
+                help,
+                "      {} ({}): {}",
+                setting.name,
+                setting.choices.description(),
+                setting.help
+            );
+        }
+    }
+    help
+}
+
+impl Output {
+    pub fn workers(&self) -> usize {
+        self.workers.unwrap_or_else(threads::default_workers)
+    }
+}
+
+impl FitOptions {
+    pub fn project(&self, paths: &[impl AsRef<Path>]) -> Result<Project, String> {
+        let mut project = Project { models: Vec::new(), ..Project::default() };
+        for path in paths.iter().map(AsRef::as_ref) {
+            let text = data::decode(&contents(path)?)
+                .map_err(|error| format!("{}: {error}", path.display()))?
+                .0
+                .into_owned();
+            if text.starts_with("{\"credence_format\"") && paths.len() == 1 {
+                project = Project::from_file(text.as_bytes())?;
+            } else {
+                let is_ambiguous =
+                    paths.iter().filter(|other| other.as_ref().file_stem() == path.file_stem()).count() > 1;
+                let name = path.file_stem().filter(|_| !is_ambiguous).unwrap_or(path.as_os_str());
+                project.models.push(NamedModel::new(&name.to_string_lossy(), &text));
+            }
+        }
+        if self.columns.len() > self.data.len() {
+            return Err("Each --columns needs a --data file whose columns it names.".to_owned());
+        }
+        if !self.data.is_empty() {
+            project.tables = (0..self.data.len()).map(|idx| self.dataset(idx)).collect::<Result<_, _>>()?;
+        }
+        if let Some(pair) = project
+            .tables
+            .iter()
+            .enumerate()
+            .find(|(idx, table)| project.tables[..*idx].iter().any(|other| other.name == table.name))
+        {
+            return Err(format!("Two tables are called `{}`.", pair.1.name));
+        }
+        let settings = &mut project.settings;
+        if let Some(method) = self.method.as_ref().filter(|method| **method != settings.method) {
+            (settings.method, settings.options) = (method.clone(), Default::default());
+        }
+        (settings.seed, settings.ess) = (self.seed.unwrap_or(settings.seed), self.ess.or(settings.ess));
+        for (name, value) in pairs("--start", &self.start)? {
+            let number = value.parse().ok().filter(|number: &f64| number.is_finite());
+            settings.start.insert(
+                name,
+                number.ok_or_else(|| format!("The starting value `{value}` is not a finite number."))?,
+            );
+        }
+        settings.options.extend(pairs("--set", &self.set)?);
+        Ok(project)
+    }
+
+    fn dataset(&self, idx: usize) -> Result<Dataset, String> {
+        let argument = &self.data[idx];
+        let named =
+            argument.split_once('=').filter(|(name, _)| data::is_name(name) && !Path::new(argument).exists());
+        let (name, path) = named.map_or((Dataset::default_name(idx), Path::new(argument)), |(name, path)| {
+            (name.to_owned(), Path::new(path))
+        });
+        let mut table = read(path, &self.reading)?;
+        if let Some(names) = self.columns.get(idx) {
+            table.rename(&names.split(',').map(|name| name.trim().to_owned()).collect::<Vec<_>>())?;
+        }
+        // The name of the folder stays out of the project, since a link would carry it.
+        Ok(Dataset {
+            file_name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+            ..Dataset::of_table(&name, table)
+        })
+    }
+}
+
+fn pairs(flag: &str, arguments: &[String]) -> Result<Vec<(String, String)>, String> {
+    let pair = |argument: &String| {
+        let (name, value) = argument
+            .rsplit_once('=')
+            .ok_or_else(|| format!("Write {flag} NAME=VALUE, not {flag} {argument}."))?;
+        Ok((name.trim().to_owned(), value.trim().to_owned()))
+    };
+    arguments.iter().map(pair).collect()
+}
+
+/// Reads one byte past the limit at most, so that a huge or endless file is refused quickly.
+fn contents(path: &Path) -> Result<Vec<u8>, String> {
+    use std::io::Read;
+    let mut bytes = Vec::new();
+    let outcome = std::fs::File::open(path)
+        .and_then(|file| file.take(data::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    outcome.map(|_| bytes).map_err(|error| format!("Cannot read {}: {error}", path.display()))
+}
+
+pub fn read(path: &Path, choices: &Reading) -> Result<Table, String> {
+    let options =
+        ReadOptions { separator: choices.separator, decimal: choices.decimal, date_order: choices.dates };
+    let reading = data::read_table(&contents(path)?, &options).map_err(|error| {
+        let remedy = match error.kind {
+            ReadErrorKind::AmbiguousSeparator => {
+                " Say which with --separator comma or --separator whitespace."
+            }
+            ReadErrorKind::AmbiguousDecimal => " Say which with --decimal point or --decimal comma.",
+            ReadErrorKind::AmbiguousDateOrder => " Say which with --dates day-first or --dates month-first.",
+            _ => "",
+        };
+        format!("{}: {error}{remedy}", path.display())
+    })?;
+    reading.warnings.iter().for_each(|warning| eprintln!("{}: {warning}", path.display()));
+    Ok(reading.table)
+}

@@ -1,0 +1,72 @@
+//! Results laid out for a terminal.
+
+use credence::data::{Table, Values};
+use credence::project::{Comparison, Findings, wording};
+
+/// Columns padded to a common width. Control characters in users' text would act on the terminal.
+fn aligned(header: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> String {
+    let header = header.iter().map(|cell| cell.as_ref().to_owned()).collect();
+    let rows: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| format!("{:<width$}", cell.replace(char::is_control, " ")));
+        cells.collect::<Vec<_>>().join("   ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn bullets<'a>(sentences: impl IntoIterator<Item = &'a String>) -> String {
+    sentences.into_iter().map(|sentence| format!("- {sentence}")).collect::<Vec<_>>().join("\n")
+}
+
+fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+pub fn findings(findings: &Findings) -> String {
+    let table = |(header, rows): (Vec<String>, Vec<Vec<String>>)| {
+        if rows.is_empty() { String::new() } else { aligned(&header, rows) }
+    };
+    let facts: Vec<String> =
+        wording::facts(findings).iter().map(|(label, value)| format!("{label}: {value}")).collect();
+    paragraphs([
+        wording::verdict(findings).to_owned(),
+        bullets(&findings.troubles),
+        table(wording::summary_cells(findings)),
+        table(wording::mode_cells(findings)),
+        facts.join("\n"),
+        bullets(findings.notes.iter().chain(&findings.arrangement).chain(&findings.why_no_peak)),
+        format!(
+            "{} {} evaluations in {:.2} s.",
+            findings.details.route, findings.tally.evaluations, findings.seconds
+        )
+        .trim()
+        .to_owned(),
+    ])
+}
+
+pub fn comparison(comparison: &Comparison) -> String {
+    let (header, rows) = wording::comparison_cells(comparison);
+    paragraphs([
+        comparison.verdict.clone(),
+        aligned(&header, rows),
+        bullets(&wording::comparison_notes(comparison)),
+    ])
+}
+
+pub fn table(table: &Table) -> String {
+    const N_SHOWN: usize = 8;
+    let cell = |values: &Values, row: usize| match values {
+        Values::Numbers(cells) if cells[row].is_nan() => String::new(),
+        Values::Numbers(cells) => format!("{:?}", cells[row]),
+        Values::Text(cells) => cells[row].clone(),
+    };
+    let rows = (0..table.n_rows().min(N_SHOWN))
+        .map(|row| table.columns.iter().map(|column| cell(&column.values, row)).collect());
+    let names: Vec<&String> = table.columns.iter().map(|column| &column.name).collect();
+    format!("{}\n{} rows in all", aligned(&names, rows.collect()), table.n_rows())
+}

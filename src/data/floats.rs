@@ -1,0 +1,33 @@
+//! Stores a list of floats exactly. JSON has no NaN or infinity, so those are spelt out.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Cell {
+    Finite(f64),
+    /// Null for a missing cell, or "inf" or "-inf".
+    Other(Option<String>),
+}
+
+pub fn serialize<S: Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+    if !serializer.is_human_readable() {
+        return values.serialize(serializer);
+    }
+    let cell = |&x: &f64| {
+        if x.is_finite() { Cell::Finite(x) } else { Cell::Other((!x.is_nan()).then(|| x.to_string())) }
+    };
+    serializer.collect_seq(values.iter().map(cell))
+}
+
+pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
+    if !deserializer.is_human_readable() {
+        return Vec::deserialize(deserializer);
+    }
+    let value = |cell| match cell {
+        Cell::Finite(x) => Ok(x),
+        Cell::Other(word) => word.map_or(Ok(f64::NAN), |word| word.parse().map_err(D::Error::custom)),
+    };
+    Vec::<Cell>::deserialize(deserializer)?.into_iter().map(value).collect()
+}

@@ -1,0 +1,118 @@
+//! Results as text for other programs. Users' text stays text in each form.
+
+use super::wording::summary_cells;
+use super::{Draws, Findings};
+use crate::analysis::summary::Statistic;
+use crate::data::{Table, Values};
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn inert(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+}
+
+fn number(x: f64) -> String {
+    if x.is_nan() { String::new() } else { format!("{x:?}") }
+}
+
+fn csv(header: impl IntoIterator<Item = String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let header = header.into_iter().map(|name| inert(&name)).collect();
+    [header]
+        .into_iter()
+        .chain(rows)
+        .for_each(|row: Vec<String>| writer.write_record(row).expect("rows are of one length"));
+    writer.into_inner().expect("writing to memory cannot fail")
+}
+
+/// A row for each draw, with its chain and its place in that chain, both counting from zero.
+pub fn draws_csv(names: &[String], draws: &Draws) -> Vec<u8> {
+    let n_draws = draws.columns.first().map_or(0, Vec::len);
+    let length = (n_draws / draws.n_chains).max(1);
+    let row = |idx: usize| {
+        let place = [idx / length, idx % length].map(|count| count.to_string());
+        place.into_iter().chain(draws.columns.iter().map(|column| number(column[idx]))).collect()
+    };
+    csv(["chain", "draw"].map(str::to_owned).into_iter().chain(names.iter().cloned()), (0..n_draws).map(row))
+}
+
+pub fn table_csv(table: &Table) -> Vec<u8> {
+    let cell = |values: &Values, row: usize| match values {
+        Values::Numbers(cells) => number(cells[row]),
+        Values::Text(cells) => inert(&cells[row]),
+    };
+    let row = |row: usize| table.columns.iter().map(|column| cell(&column.values, row)).collect();
+    csv(table.columns.iter().map(|column| column.name.clone()), (0..table.n_rows()).map(row))
+}
+
+/// The summary as it is shown, unrounded.
+pub fn summary_csv(findings: &Findings) -> Vec<u8> {
+    let row = |statistic: &Statistic| {
+        let spread = statistic.spread.as_ref().map_or([f64::NAN; 6], |spread| {
+            let [a, b, c, d, e] = spread.quantiles;
+            [a, b, c, d, e, spread.ess]
+        });
+        [inert(&statistic.name)]
+            .into_iter()
+            .chain([statistic.mean, statistic.sd].into_iter().chain(spread).map(number))
+            .collect()
+    };
+    csv(
+        ["name", "mean", "sd", "q2.5", "q16", "median", "q84", "q97.5", "ess"].map(str::to_owned),
+        findings.shown.iter().map(row),
+    )
+}
+
+pub fn summary_markdown(findings: &Findings) -> String {
+    let (header, rows) = summary_cells(findings);
+    let escaped = |cell: &String| {
+        cell.chars()
+            .flat_map(|c| {
+                "\\`*_[]<>|&!#".contains(c).then_some('\\').into_iter().chain([if c.is_control() {
+                    ' '
+                } else {
+                    c
+                }])
+            })
+            .collect()
+    };
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let head = [header.clone(), vec!["---".to_owned(); header.len()]];
+    head.into_iter().chain(rows.iter().map(|row| row.iter().map(escaped).collect())).map(line).collect()
+}
+
+pub fn summary_latex(findings: &Findings) -> String {
+    let (header, rows) = summary_cells(findings);
+    let text = |cell: &str| -> String {
+        let escaped = |c: char| match c {
+            '\\' => "\\textbackslash{}".to_owned(),
+            '~' | '^' => format!("\\{c}{{}}"),
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+            '±' => "$\\pm$".to_owned(),
+            '–' => "--".to_owned(),
+            _ if c.is_control() => " ".to_owned(),
+            _ => c.to_string(),
+        };
+        cell.chars().map(escaped).collect()
+    };
+    let numbers = |cell: &String| {
+        let math = |part: &str| match part.split_once('e').filter(|(_, power)| power.parse::<i32>().is_ok()) {
+            Some((digits, power)) => format!("${digits} \\times 10^{{{power}}}$"),
+            None => format!("${part}$"),
+        };
+        if cell == "–" {
+            text(cell)
+        } else {
+            cell.replace('±', "\\pm").split(" to ").map(math).collect::<Vec<_>>().join(" to ")
+        }
+    };
+    let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
+    let body: String = rows
+        .iter()
+        .map(|row| line([text(&row[0])].into_iter().chain(row[1..].iter().map(numbers)).collect()))
+        .collect();
+    let head = line(header.iter().map(|cell| text(cell)).collect());
+    format!(
+        "\\begin{{tabular}}{{l{}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n",
+        "r".repeat(header.len() - 1)
+    )
+}
