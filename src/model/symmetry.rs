@@ -144,7 +144,9 @@ impl Model {
             }
         }
         let private_parts = |(_, terms): &(Op, Vec<Node>)| {
-            let lists: Vec<&Vec<usize>> = terms.iter().filter_map(|term| under.get(term)).collect();
+            // A component is a curve over the rows. Two plain numbers that happen to commute are not.
+            let components = terms.iter().filter(|&&term| self.graph.at(term).is_vector());
+            let lists: Vec<&Vec<usize>> = components.filter_map(|term| under.get(term)).collect();
             let is_private = |idx: &usize| lists.iter().filter(|list| list.contains(idx)).count() == 1;
             let private =
                 lists.iter().map(|list| list.iter().copied().filter(is_private).collect::<Vec<_>>());

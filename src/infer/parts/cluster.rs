@@ -19,8 +19,8 @@ pub enum Detail {
     Fine,
 }
 
-/// Cutting a Gaussian in two loses 0.19 nats a point, which a refined mixture wins back.
-const REFINEMENT_GAIN: f64 = 0.16;
+/// Cutting a Gaussian in two loses 0.19 nats a point, and a refined mixture wins back this much of it.
+const REFINEMENT_GAIN: f64 = 0.1;
 /// The share of the variance that the best cut explains is 0.64 for a Gaussian and 0.75 for a comb.
 const CLEAR_CUT: f64 = 0.72;
 const MAX_DEPTH: usize = 24;
