@@ -15,3 +15,9 @@ pub mod analysis;
 pub mod project;
 
 pub mod plot;
+
+#[cfg(feature = "browser")]
+pub mod worker;
+
+#[cfg(feature = "browser")]
+pub mod ui;

@@ -7,11 +7,14 @@ mod axes;
 mod chart;
 mod clip;
 mod corner;
+pub mod diagnostics;
 mod figure;
+pub mod fit;
 mod layers;
 mod legend;
 mod paint;
 mod points;
+pub mod posterior;
 mod scale;
 mod scene;
 #[cfg(test)]

@@ -9,27 +9,18 @@ use std::rc::Rc;
 use web_sys::{Element, HtmlCanvasElement};
 use yew::prelude::*;
 
+use super::shared::Shared;
 use crate::plot::{AxisId, Figure, Frame, View};
 use screen::use_screen;
 use zoom::Drag;
 
 #[derive(Properties, PartialEq)]
 pub struct FigureViewProps {
-    pub figure: Rc<Figure>,
+    pub figure: Shared<Figure>,
     /// The caption, which also names the downloads.
     pub title: AttrValue,
     /// What the figure shows, for a reader who cannot see it.
     pub description: AttrValue,
-}
-
-/// A figure compared by identity. Its contents would be slow to compare, and with a NaN never equal.
-#[derive(Clone)]
-struct Shared(Rc<Figure>);
-
-impl PartialEq for Shared {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
 }
 
 /// The zoom and log scales outlast a change of figure, so that they hold while a fit fills in. Give the
@@ -42,9 +33,9 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
     let pointer = use_state_eq(|| None::<(f64, f64)>);
     let drag = use_state_eq(|| None::<Drag>);
 
-    let inputs = (Shared(props.figure.clone()), (*view).clone(), screen);
+    let inputs = (props.figure.clone(), (*view).clone(), screen);
     let scene = use_memo(inputs.clone(), |(figure, view, screen)| {
-        (screen.width > 0.0).then(|| figure.0.scene(view, screen.theme, screen.width, screen.pixel_ratio))
+        (screen.width > 0.0).then(|| figure.scene(view, screen.theme, screen.width, screen.pixel_ratio))
     });
     use_effect_with(inputs, {
         let (scene, canvas) = (scene.clone(), canvas.clone());
@@ -124,7 +115,7 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
             </div>
             <div class="figure-tools">
                 <span class="figure-reading">{ reading.unwrap_or_default() }</span>
-                <Buttons figure={Shared(props.figure.clone())} title={props.title.clone()} {view} />
+                <Buttons figure={props.figure.clone()} title={props.title.clone()} {view} />
             </div>
         </figure>
     }
@@ -132,7 +123,7 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct ButtonsProps {
-    figure: Shared,
+    figure: Shared<Figure>,
     title: AttrValue,
     view: UseStateHandle<View>,
 }
@@ -143,11 +134,11 @@ fn Buttons(ButtonsProps { figure, title, view }: &ButtonsProps) -> Html {
     let save = |format: &'static str, save: fn(&Figure, &View, &str)| {
         let label = format!("Download {title} as {format}");
         let (figure, view, title) = (figure.clone(), view.clone(), title.clone());
-        let onclick = move |_| save(&figure.0, &view, &title);
+        let onclick = move |_| save(&figure, &view, &title);
         html! { <button type="button" class="quiet small" aria-label={label} {onclick}>{ format }</button> }
     };
     let mut buttons = Vec::new();
-    if let Figure::Chart(chart) = &*figure.0 {
+    if let Figure::Chart(chart) = &**figure {
         let onclick = {
             let view = view.clone();
             move |_| change(&view, View::reset_zoom)

@@ -1,0 +1,5 @@
+//! The page.
+
+fn main() {
+    yew::Renderer::<credence::ui::App>::new().render();
+}

@@ -1,0 +1,54 @@
+//! Figures that show how well a method worked.
+
+use super::{Axis, Chart, Figure, Layer, Mark, NEUTRAL, Panel};
+use crate::infer::Ladder;
+use crate::math::stats;
+use crate::project::Draws;
+
+const MAX_TRACES: usize = 8;
+const MAX_TRACE_POINTS: usize = 1500;
+const MAX_LAG: usize = 500;
+
+/// The path of one quantity in each of the first few chains.
+pub fn traces(draws: &Draws, quantity: usize, name: &str) -> Figure {
+    let trace = |(colour, chain): (usize, &[f64])| {
+        let steps = (0..chain.len()).step_by(chain.len().div_ceil(MAX_TRACE_POINTS));
+        let (x, y) = steps.map(|step| ((step * draws.stride) as f64, chain[step])).unzip();
+        Layer::new(Mark::Line { x, y }, colour)
+    };
+    let layers = draws.chains(quantity).into_iter().take(MAX_TRACES).enumerate().map(trace).collect();
+    chart(Axis::new("Kept step"), Axis::new(name), layers)
+}
+
+/// The autocorrelation of one quantity, averaged over the chains, to a little past where it dies away.
+pub fn autocorrelation(draws: &Draws, quantity: usize) -> Figure {
+    let chains = draws.chains(quantity);
+    let length = chains.first().map_or(0, |chain| chain.len());
+    let mut y = stats::autocorrelation(&chains, (length / 2).min(MAX_LAG));
+    y.truncate(y.iter().position(|&value| value < 0.02).map_or(MAX_LAG, |lag| 3 * lag + 10));
+    let x = (0..y.len()).map(|lag| (lag * draws.stride) as f64).collect();
+    let layers = vec![Layer::new(Mark::HorizontalRule(0.0), NEUTRAL), Layer::new(Mark::Line { x, y }, 0)];
+    chart(Axis::new("Lag in kept steps"), Axis::new("Autocorrelation"), layers)
+}
+
+pub fn acceptance(rates: &[f64]) -> Figure {
+    let x = (1..=rates.len()).map(|walker| walker as f64).collect();
+    let points = Layer::new(Mark::Points { x, y: rates.to_vec(), errors: None }, 0);
+    chart(Axis::new("Walker or chain"), Axis::new("Share accepted").range(0.0, 1.05), vec![points])
+}
+
+/// The integrand of thermodynamic integration. The rung at β = 0 has no place on its log axis.
+pub fn ladder(ladder: &Ladder) -> Figure {
+    let rungs = ladder.betas.iter().copied().zip(ladder.mean_log_likelihoods.iter().copied());
+    let (x, y): (Vec<f64>, Vec<f64>) = rungs.filter(|&(beta, _)| beta > 0.0).unzip();
+    let marks = [Mark::Line { x: x.clone(), y: y.clone() }, Mark::Points { x, y, errors: None }];
+    chart(
+        Axis::new("β").log(),
+        Axis::new("Mean log likelihood"),
+        marks.map(|mark| Layer::new(mark, 0)).into(),
+    )
+}
+
+fn chart(x: Axis, y: Axis, layers: Vec<Layer>) -> Figure {
+    Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.55)] })
+}

@@ -1,0 +1,46 @@
+//! Run, Stop, and how far the fit has come.
+
+use crate::infer::Progress;
+use crate::ui::state::{Action, Activity, Dispatch, Goal};
+use crate::ui::widgets::act;
+use crate::ui::window;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct RunBarProps {
+    pub activity: Activity,
+    pub progress: Progress,
+    pub can_extend: bool,
+    pub dispatch: Dispatch,
+}
+
+#[function_component]
+pub fn RunBar(RunBarProps { activity, progress, can_extend, dispatch }: &RunBarProps) -> Html {
+    let is_running = matches!(activity, Activity::Running(_));
+    let (status, share) = match activity {
+        Activity::Idle => ("Ready", 0.0),
+        Activity::Running(_) => (progress.stage.as_str(), progress.share),
+        Activity::Done => ("Done", 1.0),
+        Activity::Stopped => ("Stopped", 0.0),
+        Activity::Failed(_) => ("Failed", 0.0),
+    };
+    let show_results = |_| {
+        let results = window().document().and_then(|document| document.get_element_by_id("results"));
+        results.iter().for_each(|results| results.scroll_into_view());
+    };
+    html! {
+        <div class="run-bar">
+            <button type="button" class="primary" title="Ctrl+Enter" aria-keyshortcuts="Control+Enter"
+                onclick={act(dispatch, || Action::Start(Goal::Fit))}>{ "Run" }</button>
+            <button type="button" disabled={!is_running} onclick={act(dispatch, || Action::Stop)}>{ "Stop" }</button>
+            <div class="progress">
+                <span role="status">{ status }</span>
+                <progress aria-label="Progress of the fit" max="1" value={share.to_string()} />
+            </div>
+            <button type="button" class="quiet small" title="Continue this run with twice the effort"
+                disabled={is_running || !can_extend}
+                onclick={act(dispatch, || Action::Start(Goal::Extend))}>{ "Run longer" }</button>
+            <button type="button" class="quiet small narrow-only" onclick={show_results}>{ "Results" }</button>
+        </div>
+    }
+}

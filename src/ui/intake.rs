@@ -1,0 +1,71 @@
+//! Files and text that are dropped or pasted anywhere on the page.
+
+use super::listen;
+use super::state::{Action, Dispatch, Upload};
+use crate::data::MAX_BYTES;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{ClipboardEvent, DataTransfer, Element, FileList};
+use yew::prelude::*;
+
+pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
+    let Some(file) = files.and_then(|files| files.get(0)).map(gloo_file::File::from) else { return };
+    let (name, dispatch) = (file.name(), dispatch.clone());
+    if file.size() > MAX_BYTES as u64 {
+        let message =
+            format!("{name} is larger than the limit of {} MB. Bin or thin the data.", MAX_BYTES >> 20);
+        return dispatch.dispatch(Action::RefuseUpload(message));
+    }
+    spawn_local(async move {
+        dispatch.dispatch(match gloo_file::futures::read_as_bytes(&file).await {
+            Ok(bytes) => Action::Upload(Upload::new(&name, &bytes)),
+            Err(_) => Action::RefuseUpload(format!("{name} could not be opened. Is it a folder?")),
+        });
+    });
+}
+
+pub fn upload_text(text: &str, dispatch: &Dispatch) {
+    dispatch.dispatch(Action::Upload(Upload::new("Pasted text", text.as_bytes())));
+}
+
+/// Says whether a file is being held over the page.
+#[hook]
+pub fn use_intake(dispatch: Dispatch) -> bool {
+    let is_hovering = use_state_eq(|| false);
+    let hover = is_hovering.setter();
+    use_effect_with((), move |()| {
+        let on_drag = |kind: &'static str| {
+            let (hover, dispatch) = (hover.clone(), dispatch.clone());
+            listen(kind, move |event| {
+                // Text that is dragged within the model is left to the browser.
+                let Some(carried) = event.dyn_ref().and_then(DragEvent::data_transfer).filter(has_files)
+                else {
+                    return;
+                };
+                event.prevent_default();
+                hover.set(kind == "dragover");
+                if kind == "drop" {
+                    upload_file(carried.files(), &dispatch);
+                }
+            })
+        };
+        let drags = ["dragover", "dragleave", "drop"].map(on_drag);
+        let paste = listen("paste", move |event| {
+            let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+            let is_typing = target.is_some_and(|target| target.matches("input, textarea") == Ok(true));
+            let carried = event.dyn_ref().and_then(ClipboardEvent::clipboard_data);
+            let Some(carried) = carried.filter(|_| !is_typing) else { return };
+            // A spreadsheet offers a picture of the cells too, so their text comes first.
+            match carried.get_data("text/plain") {
+                Ok(text) if !text.is_empty() => upload_text(&text, &dispatch),
+                _ => upload_file(carried.files(), &dispatch),
+            }
+        });
+        move || drop((drags, paste))
+    });
+    *is_hovering
+}
+
+fn has_files(carried: &DataTransfer) -> bool {
+    carried.types().includes(&"Files".into(), 0)
+}

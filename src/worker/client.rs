@@ -1,0 +1,120 @@
+//! The page's end of the workers.
+
+use super::MethodCard;
+use super::peer::Peer;
+use super::protocol::{BUILD, Order, Reply, Request, RunId};
+use crate::infer::{Failure, Progress};
+use crate::project::{Report, Spec};
+use futures::channel::oneshot;
+use gloo_timers::callback::Timeout;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// No round has more units than this.
+const MAX_WORKERS: usize = 8;
+/// How long the lead has to acknowledge a stop before it is replaced.
+const PATIENCE_MS: u32 = 2000;
+
+/// Runs one fit at a time.
+pub struct Client {
+    n_workers: usize,
+    on_ready: Box<dyn Fn(Vec<MethodCard>)>,
+    /// A broken lead is dropped, and the next fit starts another.
+    lead: RefCell<Option<Peer>>,
+    last_run: Cell<RunId>,
+    awaited: RefCell<Option<Awaited>>,
+    watchdog: RefCell<Option<(RunId, Timeout)>>,
+}
+
+struct Awaited {
+    order: Order,
+    on_progress: Rc<dyn Fn(Progress)>,
+    result: oneshot::Sender<Result<Report, Failure>>,
+}
+
+impl Client {
+    pub fn new(n_workers: usize, on_ready: impl Fn(Vec<MethodCard>) + 'static) -> Rc<Self> {
+        let client = Rc::new(Self {
+            n_workers: n_workers.clamp(1, MAX_WORKERS),
+            on_ready: Box::new(on_ready),
+            lead: RefCell::default(),
+            last_run: Cell::new(0),
+            awaited: RefCell::default(),
+            watchdog: RefCell::default(),
+        });
+        client.submit();
+        client
+    }
+
+    /// Stops any other fit. A spec that differs from the last by one more extension continues that run.
+    pub async fn fit(
+        self: &Rc<Self>,
+        spec: Spec,
+        with_gallery: bool,
+        on_progress: impl Fn(Progress) + 'static,
+    ) -> Result<Report, Failure> {
+        self.stop();
+        self.last_run.set(self.last_run.get() + 1);
+        let order = Order { run: self.last_run.get(), spec, with_gallery, n_workers: self.n_workers };
+        let (result, answer) = oneshot::channel();
+        self.awaited.replace(Some(Awaited { order, on_progress: Rc::new(on_progress), result }));
+        self.submit();
+        answer.await.unwrap_or_else(|_| Err("The fit was stopped.".to_owned().into()))
+    }
+
+    pub fn stop(self: &Rc<Self>) {
+        let Some(Awaited { order, .. }) = self.awaited.take() else { return };
+        self.lead.borrow().iter().for_each(|lead| lead.send(&Request::Cancel(order.run)));
+        let client = Rc::downgrade(self);
+        let replace_lead = move || {
+            if let Some(client) = client.upgrade() {
+                client.lead.take();
+                client.submit();
+            }
+        };
+        self.watchdog.replace(Some((order.run, Timeout::new(PATIENCE_MS, replace_lead))));
+    }
+
+    /// Starts a lead if there is none, and sends it the awaited order if there is one.
+    fn submit(self: &Rc<Self>) {
+        let client = Rc::downgrade(self);
+        let on_reply = move |reply| client.upgrade().map_or((), |client| client.receive(reply));
+        let url = format!("./worker-{BUILD}/worker_loader.js");
+        match self.lead.take().map_or_else(|| Peer::spawn(&url, on_reply), Ok) {
+            Ok(lead) => {
+                if let Some(awaited) = &*self.awaited.borrow() {
+                    lead.send(&Request::Fit(awaited.order.clone()));
+                }
+                self.lead.replace(Some(lead));
+            }
+            Err(message) => self.finish(Err(message.into())),
+        }
+    }
+
+    fn receive(&self, reply: Reply) {
+        let listener = |run| {
+            let awaited = self.awaited.borrow();
+            Some(awaited.as_ref().filter(|awaited| awaited.order.run == run)?.on_progress.clone())
+        };
+        match reply {
+            Reply::Ready(methods) => (self.on_ready)(methods),
+            Reply::Progress(run, progress) => listener(run).map_or((), |on_progress| on_progress(progress)),
+            Reply::Finished(run, result) if listener(run).is_some() => {
+                self.finish(result.map(|report| *report));
+            }
+            Reply::Cancelled(run) => {
+                self.watchdog.borrow_mut().take_if(|(watched, _)| *watched == run);
+            }
+            Reply::Broken(message) => {
+                self.lead.take();
+                self.watchdog.take();
+                self.finish(Err(message.into()));
+            }
+            Reply::Finished(..) | Reply::Performed(..) => {}
+        }
+    }
+
+    fn finish(&self, result: Result<Report, Failure>) {
+        self.awaited.take().and_then(|awaited| awaited.result.send(result).ok());
+    }
+}

@@ -1,0 +1,148 @@
+//! The worker that runs a fit and shares its rounds among the helpers.
+
+use super::pacer::{Pacer, Throttle};
+use super::peer::Peer;
+use super::protocol::{Order, Reply, Request, RunId};
+use super::reply;
+use crate::infer::{Done, Failure, Host, Job, Progress};
+use crate::project::{Fit, Report, Spec};
+use futures::FutureExt;
+use futures::channel::oneshot;
+use futures::future::{self, AbortHandle, LocalBoxFuture, abortable};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use wasm_bindgen_futures::spawn_local;
+
+#[derive(Default)]
+pub struct Lead {
+    helpers: Vec<Rc<Remote>>,
+    running: Option<(RunId, AbortHandle)>,
+    finished: Rc<Cell<Option<Finished>>>,
+}
+
+/// A run that is kept in case the next order is to extend it.
+struct Finished {
+    extended_spec: Spec,
+    fit: Fit,
+    crew: Rc<Crew>,
+}
+
+impl Lead {
+    pub fn start(&mut self, order: Order) {
+        while self.helpers.len() + 1 < order.n_workers {
+            match Remote::spawn() {
+                Ok(helper) => self.helpers.push(Rc::new(helper)),
+                // Some browsers let no worker start another. The result is the same without.
+                Err(_) => break,
+            }
+        }
+        let (run, helpers, finished) = (order.run, self.helpers.clone(), self.finished.clone());
+        let (work, handle) = abortable(async move {
+            reply(&Reply::Finished(run, fulfil(order, helpers, &finished).await.map(Box::new)));
+        });
+        self.running = Some((run, handle));
+        spawn_local(work.map(drop));
+    }
+
+    pub fn cancel(&mut self, run: RunId) {
+        if let Some((_, handle)) = self.running.take_if(|(running, _)| *running == run) {
+            handle.abort();
+        }
+        reply(&Reply::Cancelled(run));
+    }
+}
+
+async fn fulfil(
+    Order { run, mut spec, with_gallery, .. }: Order,
+    helpers: Vec<Rc<Remote>>,
+    finished: &Cell<Option<Finished>>,
+) -> Result<Report, Failure> {
+    let (mut fit, crew) = match finished.take().filter(|finished| finished.extended_spec == spec) {
+        Some(Finished { fit, crew, .. }) => (fit, crew),
+        None => {
+            let crew = Rc::new(Crew::gather(run, &spec, helpers).await);
+            (Fit::new(spec.clone(), crew.clone(), || js_sys::Date::now() / 1000.0)?, crew)
+        }
+    };
+    crew.reported_run.set(run);
+    let report = fit.advance(with_gallery).await?;
+    spec.settings.extensions += 1;
+    finished.set(Some(Finished { extended_spec: spec, fit, crew }));
+    Ok(report)
+}
+
+/// A helper, and the answer that it owes.
+struct Remote {
+    peer: Peer,
+    ready: future::Shared<oneshot::Receiver<()>>,
+    owed: Rc<RefCell<Option<Debt>>>,
+}
+
+type Debt = (RunId, oneshot::Sender<Done>);
+
+impl Remote {
+    fn spawn() -> Result<Self, String> {
+        let (on_ready, ready) = oneshot::channel();
+        let (on_ready, owed) = (Cell::new(Some(on_ready)), Rc::new(RefCell::new(None::<Debt>)));
+        let peer = Peer::spawn("./worker_loader.js", {
+            let owed = owed.clone();
+            move |message| match message {
+                Reply::Ready(_) => {
+                    on_ready.take().and_then(|on_ready| on_ready.send(()).ok());
+                }
+                Reply::Performed(run, done) => {
+                    let debt = owed.borrow_mut().take_if(|(owed_run, _)| *owed_run == run);
+                    debt.and_then(|(_, sender)| sender.send(done).ok());
+                }
+                broken => reply(&broken),
+            }
+        })?;
+        Ok(Self { peer, ready: ready.shared(), owed })
+    }
+}
+
+/// The helpers' part in one run. Dropping it makes them forget that run.
+struct Crew {
+    run: RunId,
+    /// The page gives each extension an id of its own.
+    reported_run: Cell<RunId>,
+    helpers: Vec<Rc<Remote>>,
+    pacer: Pacer,
+    reports: Throttle,
+}
+
+impl Crew {
+    /// Waits for the helpers to load, so that their loading is not timed as part of the fit.
+    async fn gather(run: RunId, spec: &Spec, helpers: Vec<Rc<Remote>>) -> Self {
+        future::join_all(helpers.iter().map(|helper| helper.ready.clone())).await;
+        let request = Request::Join(run, spec.clone());
+        helpers.iter().for_each(|helper| helper.peer.send(&request));
+        Self { run, reported_run: Cell::new(run), helpers, pacer: Pacer::new(), reports: Throttle::new(50.0) }
+    }
+}
+
+impl Host for Crew {
+    fn n_helpers(&self) -> usize {
+        self.helpers.len()
+    }
+
+    fn delegate(&self, helper: usize, jobs: Vec<Job>) -> LocalBoxFuture<'static, Done> {
+        let (helper, (sender, answer)) = (&self.helpers[helper], oneshot::channel());
+        helper.owed.replace(Some((self.run, sender)));
+        helper.peer.send(&Request::Perform(self.run, jobs));
+        answer.map(|done| done.expect("a run is dropped before the next one delegates")).boxed_local()
+    }
+
+    fn pause(&self, progress: &dyn Fn() -> Progress) -> Option<LocalBoxFuture<'static, ()>> {
+        if self.reports.is_due() {
+            reply(&Reply::Progress(self.reported_run.get(), progress()));
+        }
+        self.pacer.pause()
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        self.helpers.iter().for_each(|helper| helper.peer.send(&Request::Leave(self.run)));
+    }
+}

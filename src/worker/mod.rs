@@ -1,0 +1,46 @@
+//! Fits in web workers. Knows nothing of what the page looks like.
+//!
+//! The page's [`Client`] owns one lead worker, which runs the method and shares each round among helpers
+//! of its own. So the page links no sampler, and a busy page cannot slow a fit.
+
+mod catalogue;
+mod client;
+mod helper;
+mod lead;
+mod pacer;
+mod peer;
+mod protocol;
+
+pub use catalogue::{MethodCard, SettingCard};
+pub use client::Client;
+
+use gloo_events::EventListener;
+use protocol::{Reply, Request};
+use wasm_bindgen::JsCast;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+/// Makes this worker answer its owner's requests for as long as it lives.
+pub fn serve() {
+    std::panic::set_hook(Box::new(|panic| reply(&Reply::Broken(protocol::crash(&panic.to_string())))));
+    let (mut lead, mut helper) = (lead::Lead::default(), helper::Helper::default());
+    let listener = EventListener::new(&scope(), "message", move |event| {
+        match protocol::unpack(event.unchecked_ref::<MessageEvent>().data()) {
+            Ok(Request::Fit(order)) => lead.start(order),
+            Ok(Request::Cancel(run)) => lead.cancel(run),
+            Ok(Request::Join(run, spec)) => helper.join(run, spec),
+            Ok(Request::Perform(run, jobs)) => helper.perform(run, jobs),
+            Ok(Request::Leave(run)) => helper.leave(run),
+            Err(message) => reply(&Reply::Broken(message)),
+        }
+    });
+    listener.forget();
+    reply(&Reply::Ready(catalogue::methods()));
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn reply(reply: &Reply) {
+    scope().post_message(&protocol::pack(reply)).expect("an envelope can be cloned");
+}

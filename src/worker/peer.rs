@@ -1,0 +1,60 @@
+//! A worker as its owner sees it.
+
+use super::protocol::{self, Reply, Request};
+use gloo_events::EventListener;
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{ErrorEvent, MessageEvent, Worker};
+
+const NOT_STARTED: &str = "The part of Credence that does the fitting could not be loaded. Check your connection and reload the page.";
+
+/// Dropping it terminates the worker, and with it any workers that it started.
+pub struct Peer {
+    worker: Worker,
+    /// What is to be sent once the worker is ready. It is None from then on.
+    backlog: Rc<RefCell<Option<Vec<JsValue>>>>,
+    _listeners: [EventListener; 2],
+}
+
+impl Peer {
+    /// Whatever goes wrong later arrives as `Reply::Broken`.
+    pub fn spawn(url: &str, on_reply: impl Fn(Reply) + 'static) -> Result<Self, String> {
+        let worker = Worker::new(url).map_err(|_| NOT_STARTED)?;
+        let (on_reply, backlog) = (Rc::new(on_reply), Rc::new(RefCell::new(Some(Vec::new()))));
+        let on_message = EventListener::new(&worker, "message", {
+            let (worker, on_reply, backlog) = (worker.clone(), on_reply.clone(), backlog.clone());
+            move |event| {
+                let data = event.unchecked_ref::<MessageEvent>().data();
+                let reply = protocol::unpack(data).unwrap_or_else(Reply::Broken);
+                if matches!(reply, Reply::Ready(_)) {
+                    backlog.take().iter().flatten().for_each(|message| post(&worker, message));
+                }
+                on_reply(reply);
+            }
+        });
+        let on_error = EventListener::new(&worker, "error", move |event| {
+            let cause = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message);
+            on_reply(Reply::Broken(cause.map_or(NOT_STARTED.to_owned(), |cause| protocol::crash(&cause))));
+        });
+        Ok(Self { worker, backlog, _listeners: [on_message, on_error] })
+    }
+
+    pub fn send(&self, request: &Request) {
+        let message = protocol::pack(request);
+        match &mut *self.backlog.borrow_mut() {
+            Some(backlog) => backlog.push(message),
+            None => post(&self.worker, &message),
+        }
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+fn post(worker: &Worker, message: &JsValue) {
+    worker.post_message(message).expect("an envelope can be cloned");
+}

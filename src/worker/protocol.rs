@@ -1,0 +1,76 @@
+//! What the page, the lead worker and its helpers say to each other.
+
+use super::MethodCard;
+use crate::infer::{Done, Failure, Job, Progress};
+use crate::project::{Report, Spec};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use wasm_bindgen::JsValue;
+
+pub const BUILD: &str = match option_env!("CREDENCE_BUILD") {
+    Some(build) => build,
+    None => "dev",
+};
+
+pub type RunId = u32;
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    // The page sends these to the lead.
+    Fit(Order),
+    Cancel(RunId),
+    // The lead sends these to a helper.
+    Join(RunId, Spec),
+    Perform(RunId, Vec<Job>),
+    Leave(RunId),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Order {
+    pub run: RunId,
+    pub spec: Spec,
+    pub with_gallery: bool,
+    /// The lead counts as one.
+    pub n_workers: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// A worker hears nothing until it has said this.
+    Ready(Vec<MethodCard>),
+    Progress(RunId, Progress),
+    Finished(RunId, Result<Box<Report>, Failure>),
+    Cancelled(RunId),
+    Performed(RunId, Done),
+    /// The worker is of no further use, and this tells the user why.
+    Broken(String),
+}
+
+/// Postcard's bytes mean nothing to another build, so the build id travels outside them.
+#[derive(Serialize, Deserialize)]
+struct Envelope {
+    build: String,
+    payload: ByteBuf,
+}
+
+pub fn pack(message: &impl Serialize) -> JsValue {
+    let payload = postcard::to_stdvec(message).expect("messages are plain data").into();
+    serde_wasm_bindgen::to_value(&Envelope { build: BUILD.to_owned(), payload })
+        .expect("an envelope is plain data")
+}
+
+pub fn unpack<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
+    let envelope = serde_wasm_bindgen::from_value::<Envelope>(value).ok();
+    let envelope = envelope
+        .filter(|envelope| envelope.build == BUILD)
+        .ok_or("Credence has been updated since this page was loaded. Reload the page.")?;
+    postcard::from_bytes(&envelope.payload).map_err(|error| crash(&error.to_string()))
+}
+
+pub fn crash(cause: &str) -> String {
+    format!(
+        "The fit broke off, through a fault in Credence or a lack of memory. Your model and data are \
+         intact, so you can run again, perhaps with another method. ({cause})"
+    )
+}
