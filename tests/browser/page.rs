@@ -1,0 +1,102 @@
+//! The workbench as the tests use it.
+
+use crate::driver::{Browser, Site};
+use credence::project::Project;
+use credence::project::examples::EXAMPLES;
+use serde_json::Value;
+use std::ops::Deref;
+use std::sync::LazyLock;
+
+pub const MODEL: &str = "textarea[aria-label=Model]";
+
+static SITE: LazyLock<Site> = LazyLock::new(|| Site::new("dist"));
+
+pub fn home() -> String {
+    SITE.url()
+}
+
+/// The first example, to be fitted by this method.
+pub fn example(method: &str) -> Project {
+    let mut project = EXAMPLES[0].project();
+    project.settings.method = method.to_owned();
+    project
+}
+
+pub struct Page(Browser);
+
+impl Deref for Page {
+    type Target = Browser;
+
+    fn deref(&self) -> &Browser {
+        &self.0
+    }
+}
+
+impl Page {
+    /// Opens the address in a fresh profile.
+    pub fn at(url: &str) -> Self {
+        let page = Self(Browser::new());
+        page.open(url);
+        page
+    }
+
+    /// The front page, once its example has been fitted.
+    pub fn first_visit() -> Self {
+        let page = Self::at(&home());
+        page.settles_as("done");
+        page
+    }
+
+    /// Loads the address anew, even if it differs from the present one only after the `#`.
+    pub fn load(&self, url: &str) {
+        self.open("about:blank");
+        self.open(url);
+    }
+
+    pub fn settles_as(&self, status: &str) {
+        self.wait_until("document.documentElement.dataset.fit !== 'running'");
+        assert_eq!(self.eval("document.documentElement.dataset.fit"), status, "{}", self.text("body"));
+    }
+
+    pub fn shows(&self, css: &str, text: &str) {
+        self.wait_until(&format!("document.querySelector({css:?}).textContent.includes({text:?})"));
+    }
+
+    pub fn value(&self, css: &str) -> String {
+        let value = self.eval(&format!("document.querySelector({css:?}).value"));
+        value.as_str().expect("a field").to_owned()
+    }
+
+    pub fn drop_data(&self, name: &str, bytes: &[u8]) {
+        self.drop_file("main", name, bytes);
+        self.shows("#data", name);
+    }
+
+    pub fn choose_method(&self, method: &str) {
+        self.click(&format!("#method-name option[value={method}]"));
+    }
+
+    pub fn run(&self) -> Value {
+        self.click_button("Run");
+        self.result()
+    }
+
+    /// The result of the fit under way, without the one field that may differ between reruns.
+    pub fn result(&self) -> Value {
+        self.settles_as("done");
+        let bytes = self.download("Download result (JSON)");
+        let mut result: Value = serde_json::from_slice(&bytes).expect("the result is JSON");
+        assert!(result["seconds"].take().is_number());
+        result
+    }
+
+    pub fn link(&self) -> String {
+        self.click_button("Copy link");
+        self.shows(".share", "contains your data");
+        self.value(".share input")
+    }
+
+    pub fn assert_no_errors(&self) {
+        assert_eq!(self.console_errors(), Vec::<String>::new());
+    }
+}

@@ -1,0 +1,65 @@
+//! Starting, stopping and comparing fits.
+
+use crate::page::{Page, example, home};
+use credence::project::examples::EXAMPLES;
+
+#[test]
+fn a_first_visit_is_fitted_and_so_is_every_example() {
+    let page = Page::first_visit();
+    assert_eq!(page.result()["status"], "ok");
+    assert_eq!(page.text(".verdict"), "The fit converged.");
+    for choice in ["Posterior curves", "Prior curves", "Components"] {
+        page.click_button(choice);
+    }
+    assert!(page.download("Draws (CSV)").starts_with(b"chain,draw,height"));
+    assert!(page.download("Simulate data from the best fit").starts_with(b"energy,counts"));
+    for example in &EXAMPLES[1..] {
+        page.click_button("Examples");
+        page.click_button(example.title);
+        assert_eq!(page.result()["status"], "ok", "{}", example.title);
+    }
+    page.click_button("Mode 2");
+    page.shows("#curves", "Data and mode 2");
+    page.assert_no_errors();
+}
+
+#[test]
+fn a_stopped_fit_leaves_no_trace_in_the_next() {
+    let page = Page::at(&example("metropolis").to_link(&format!("{}?workers=3", home())));
+    let expected = page.result();
+    let ess = "input[aria-label='Effective draws']";
+    page.click_button("Settings");
+    page.set_value(ess, "100000000");
+    page.click_button("Run");
+    page.wait_until("document.querySelector('progress').value > 0");
+    page.click_button("Stop");
+    page.settles_as("stopped");
+    page.shows("#summary", "Outdated");
+    page.set_value(ess, "");
+    assert_eq!(page.run(), expected);
+    page.assert_no_errors();
+}
+
+#[test]
+fn a_broken_worker_fails_the_fit_and_is_replaced() {
+    let page = Page::first_visit();
+    let expected = page.result();
+    page.eval(
+        "(post => Worker.prototype.postMessage = function (message) {
+            Worker.prototype.postMessage = post;
+            post.call(this, { ...message, build: 'another' });
+        })(Worker.prototype.postMessage) && true",
+    );
+    page.click_button("Run");
+    page.settles_as("failed");
+    page.shows(".failure", "Reload the page");
+    assert_eq!(page.run(), expected);
+}
+
+#[test]
+fn models_are_compared() {
+    let page = Page::first_visit();
+    page.click_button("Compare models");
+    page.shows("#comparison", "evidence for Peak over No peak");
+    page.assert_no_errors();
+}
