@@ -1,6 +1,6 @@
 //! Special functions of one number. Each returns NaN outside its domain, and none panics.
 
-use statrs::function::{beta, erf, gamma};
+use statrs::function::{erf, gamma};
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
 
 pub const HALF_LN_TAU: f64 = 0.918_938_533_204_672_8;
@@ -50,12 +50,27 @@ pub fn digamma(x: f64) -> f64 {
 
 /// The regularised lower incomplete gamma function P(shape, x), which is 0 for x ≤ 0.
 pub fn gamma_lower(shape: f64, x: f64) -> f64 {
+    if is_near_zero(shape, x) {
+        return ln_gamma_lower_near_zero(shape, x).exp();
+    }
     incomplete_gamma(shape, x, gamma::checked_gamma_lr, 0.0)
 }
 
 /// Q(shape, x) = 1 − P(shape, x), accurate where it is small.
 pub fn gamma_upper(shape: f64, x: f64) -> f64 {
+    if is_near_zero(shape, x) {
+        return -ln_gamma_lower_near_zero(shape, x).exp_m1();
+    }
     incomplete_gamma(shape, x, gamma::checked_gamma_ur, 1.0)
+}
+
+/// `statrs` takes such an x for zero, though a small shape puts much of its mass there.
+fn is_near_zero(shape: f64, x: f64) -> bool {
+    shape > 0.0 && shape < MAX_SHAPE && x > 0.0 && x < 1e-10
+}
+
+fn ln_gamma_lower_near_zero(shape: f64, x: f64) -> f64 {
+    shape * x.ln() - libm::lgamma(shape + 1.0) - x * shape / (shape + 1.0)
 }
 
 fn incomplete_gamma<E>(shape: f64, x: f64, inside: fn(f64, f64) -> Result<f64, E>, at_zero: f64) -> f64 {
@@ -77,9 +92,34 @@ pub fn beta_lower(a: f64, b: f64, x: f64) -> f64 {
         f64::NAN
     } else if a == 0.0 || b == 0.0 {
         f64::from(a == 0.0)
+    } else if !(a > 0.0 && b > 0.0 && a + b < MAX_SHAPE) {
+        f64::NAN
+    } else if x < (a + 1.0) / (a + b + 2.0) {
+        beta_fraction(a, b, x.max(0.0))
     } else {
-        beta::checked_beta_reg(a, b, x.clamp(0.0, 1.0)).unwrap_or(f64::NAN)
+        1.0 - beta_fraction(b, a, (1.0 - x).max(0.0))
     }
+}
+
+/// The continued fraction for the incomplete beta function below its mean, by Lentz's method.
+/// `statrs` stops it after 140 terms, which is too few for a binomial of a million trials.
+fn beta_fraction(a: f64, b: f64, x: f64) -> f64 {
+    const MAX_TERMS: u32 = 100_000;
+    let off_zero = |value: f64| if value.abs() < 1e-300 { 1e-300 } else { value };
+    let (mut c, mut d) = (1.0, 1.0 / off_zero(1.0 - (a + b) * x / (a + 1.0)));
+    let mut fraction = d;
+    for m in (1..MAX_TERMS).map(f64::from) {
+        let n = a + 2.0 * m;
+        for term in [m * (b - m) * x / ((n - 1.0) * n), -(a + m) * (a + b + m) * x / (n * (n + 1.0))] {
+            (c, d) = (off_zero(1.0 + term / c), 1.0 / off_zero(1.0 + term * d));
+            fraction *= c * d;
+        }
+        if (c * d - 1.0).abs() < 1e-15 {
+            break;
+        }
+    }
+    let ln_beta = libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b);
+    (a * x.ln() + b * (-x).ln_1p() - ln_beta).exp() * fraction / a
 }
 
 /// The chance that χ² with `dof` degrees of freedom is at least `chi_squared`.
@@ -109,6 +149,20 @@ mod tests {
     fn phi_inverse_undoes_phi() {
         for x in (-370..50).map(|i| f64::from(i) / 10.0) {
             assert!((phi_inverse(phi(x)) - x).abs() < 1e-9, "at {x}");
+        }
+    }
+
+    #[test]
+    fn incomplete_functions_hold_for_extreme_shapes() {
+        assert!((gamma_lower(0.5, 1e-20) / libm::erf(1e-10) - 1.0).abs() < 1e-13);
+        assert!((gamma_upper(0.5, 1e-20) - libm::erfc(1e-10)).abs() < 1e-15);
+        // The log gammas are near 1e8 here, which leaves eight digits.
+        assert!((beta_lower(1e7, 1e7, 0.5) - 0.5).abs() < 1e-7);
+        for (a, b) in [(0.1, 0.3), (1.0, 1.0), (2.5, 40.0), (70.0, 0.5)] {
+            for x in [0.0, 1e-9, 0.1, 0.5, 0.99, 1.0] {
+                let expected = statrs::function::beta::beta_reg(a, b, x);
+                assert!((beta_lower(a, b, x) - expected).abs() <= 1e-11 * expected, "{a} {b} {x}");
+            }
         }
     }
 

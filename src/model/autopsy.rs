@@ -3,6 +3,7 @@
 use super::engine::Node;
 use super::{Family, Model, Problem, Span};
 use crate::math::stats::significant;
+use std::collections::HashSet;
 
 impl Model {
     /// Why the likelihood is zero or undefined here: the expression, the row and the values.
@@ -38,11 +39,10 @@ impl Model {
             ))
         };
         // Arguments come before their uses, so the first expression to fail is where the trouble starts.
-        let used = self.graph.reach(&[self.totals.log_likelihood], |_| false);
         let first_written = |is_bad: &dyn Fn(f64) -> bool, what: &str| {
-            let mut written = self.parts.written.iter().filter(|(node, _)| used.binary_search(node).is_ok());
-            written.find_map(|(&node, &span)| {
-                let (_, place) = first_where(node, is_bad).filter(|_| span.of(&self.text) != "inf")?;
+            self.failing_nodes(parameters, is_bad).into_iter().find_map(|node| {
+                let span = *self.parts.written.get(&node).filter(|span| span.of(&self.text) != "inf")?;
+                let (_, place) = first_where(node, is_bad)?;
                 Some((span, format!("`{}` is {what}{place}", span.of(&self.text))))
             })
         };
@@ -74,6 +74,30 @@ impl Model {
             .or_else(in_likelihood)
             .or_else(|| first_written(&f64::is_infinite, "infinite"))
             .unwrap_or((Span::default(), "The prior or the likelihood is zero".to_owned()))
+    }
+
+    /// The nodes with a bad value that spoils the log likelihood, arguments first. A branch of `where`
+    /// that was not taken may fail without harm.
+    fn failing_nodes(&self, parameters: &[f64], is_bad: &dyn Fn(f64) -> bool) -> Vec<Node> {
+        const MAX_OUTPUTS: usize = 1 << 22;
+        let (root, inputs) = ([self.totals.log_likelihood], self.parameter_nodes());
+        let is_input = |node| inputs.binary_search(&node).is_ok();
+        let used = self.graph.reach(&root, is_input);
+        let len = |node: Node| self.graph.at(node).len().unwrap_or(1);
+        let longest = used.iter().map(|&node| len(node)).max().unwrap_or(1);
+        let (mut bad, mut not_finite) = (HashSet::new(), HashSet::new());
+        for batch in used.chunks(MAX_OUTPUTS.div_ceil(longest)) {
+            let mut machine = self.by_parameters(batch);
+            let mut outputs = machine.run(parameters);
+            for &node in batch {
+                let values = outputs.split_off(..len(node)).unwrap_or_default();
+                bad.extend(values.iter().any(|&value| is_bad(value)).then_some(node));
+                not_finite.extend(values.iter().any(|value| !value.is_finite()).then_some(node));
+            }
+        }
+        let mut failing = self.graph.reach(&root, |node| is_input(node) || !not_finite.contains(&node));
+        failing.retain(|node| bad.contains(node));
+        failing
     }
 
     /// Describes the first integral that changes noticeably here when half its nodes are dropped.

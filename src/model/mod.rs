@@ -10,16 +10,18 @@ mod prior;
 mod problem;
 mod residuals;
 mod rewrite;
+mod simulation;
 mod symmetry;
 pub mod syntax;
 mod target;
 mod transform;
 
 pub use lower::{FUNCTIONS, Function, Source};
-pub use observations::{Abscissa, Observations, Simulator};
+pub use observations::{Abscissa, Observations};
 pub use parts::{DataColumn, Family, Likelihood, Parameter, Parts, Quantity};
 pub use problem::{Problem, Span, quoted_list};
 pub use residuals::Residuals;
+pub use simulation::Simulator;
 pub use symmetry::{Components, Symmetry};
 pub use target::{Density, Tally, Target};
 

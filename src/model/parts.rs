@@ -19,6 +19,8 @@ pub struct Parts {
     pub has_bare_term: bool,
     /// Every `name = formula`.
     pub definitions: Vec<(String, Node)>,
+    /// Every name that would mean a column, used or not.
+    pub(super) column_names: Vec<String>,
     pub(super) coordinates: Vec<Coordinate>,
     /// The result and the argument of each `previous`.
     pub(super) lagged: Vec<(Node, Node)>,

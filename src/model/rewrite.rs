@@ -1,6 +1,6 @@
 //! Edits that turn a model's text into that of a related model.
 
-use super::syntax::{Draw, Statement, parse};
+use super::syntax::{Draw, Statement, parse, tokens};
 use super::{Model, Parameter, Span};
 
 impl Model {
@@ -25,16 +25,20 @@ impl Model {
             let span = draw.arguments[idx].span;
             vec![(span, format!("{factor:?} * ({})", span.of(&self.text)))]
         };
-        let range = |low: f64, high: f64, centre: f64| {
-            let wanted = centre + factor * (low - centre);
-            let start = if low >= 0.0 { wanted.max(low / factor.max(1.0)) } else { wanted };
-            [start, start + factor * (high - low)]
-        };
         let whole =
             |name: &str, [low, high]: [f64; 2]| vec![(draw.right_side, format!("{name}({low:?}, {high:?})"))];
+        // One range cannot stand for a vector whose entries each have their own.
+        let has_mixed_limits = self
+            .parts
+            .parameters
+            .iter()
+            .any(|other| other.span == parameter.span && other.limits != parameter.limits);
         match (parameter.prior.as_ref().map(|(distribution, _)| distribution.name), parameter.limits) {
             _ if parameter.is_measured => Vec::new(),
-            (Some("uniform"), [Some(low), Some(high)]) => whole("uniform", range(low, high, centre)),
+            (Some("uniform" | "loguniform"), _) if has_mixed_limits => Vec::new(),
+            (Some("uniform"), [Some(low), Some(high)]) => {
+                whole("uniform", scaled_range([low, high], centre, factor))
+            }
             (Some("loguniform"), [Some(low), Some(high)]) => {
                 whole("loguniform", [low, high].map(|end| centre * (end / centre).powf(factor)))
             }
@@ -55,8 +59,15 @@ impl Model {
             return None;
         };
         let y = draw.name.text;
+        let hides_previous = statements
+            .iter()
+            .any(|found| matches!(found, Statement::Function { name, .. } if name.text == "previous"));
+        if hides_previous || !self.graph.at(self.parts.likelihoods[likelihood].observed).is_vector() {
+            return None;
+        }
         let is_taken = |name: &String| {
-            super::syntax::tokens(&self.text).iter().any(|token| token.span.of(&self.text) == name)
+            self.parts.column_names.contains(name)
+                || tokens(&self.text).iter().any(|token| token.span.of(&self.text) == name)
         };
         let fresh = |stem: &str| {
             (1..)
@@ -65,6 +76,8 @@ impl Model {
         };
         let (rho, curve, carried) = (fresh("rho")?, fresh("curve")?, fresh("carried")?);
         let (mean, sd) = (mean.span.of(&self.text), sd.span.of(&self.text));
+        // Only brackets hold a formula together over every kind of line break.
+        let mean = if mean.contains(['\n', '\r', ';']) { format!("({mean})") } else { mean.to_owned() };
         let sd = if crate::data::is_name(sd) { sd.to_owned() } else { format!("({sd})") };
         let replacement = format!(
             "# Each row's noise is correlated with that of the row before (AR(1)).\n\
@@ -82,11 +95,24 @@ impl Model {
         let draw = draws(&statements)
             .find(|draw| draw.right_side == parameter.span && draw.name.text == parameter.name)?;
         let prior = draw.right_side.of(&self.text).replace(['\n', '\r'], " ");
-        let rest =
-            if self.text[draw.right_side.end..].trim_start_matches(' ').starts_with(';') { "\n" } else { "" };
+        // The comment must not swallow a statement that follows on the same line.
+        let next = tokens(&self.text[draw.right_side.end..])
+            .first()
+            .map(|token| token.span.of(&self.text[draw.right_side.end..]));
+        let rest = if next == Some(";") { "\n" } else { "" };
         let replacement = format!("{} = {value:?}  # fixed; was ~ {prior}{rest}", parameter.name);
         Some(edited(&self.text, vec![(draw.name.span.to(draw.right_side), replacement)]))
     }
+}
+
+fn scaled_range([low, high]: [f64; 2], centre: f64, factor: f64) -> [f64; 2] {
+    if high <= 0.0 {
+        let [low, high] = scaled_range([-high, -low], -centre, factor);
+        return [-high, -low];
+    }
+    let wanted = centre + factor * (low - centre);
+    let start = if low >= 0.0 { wanted.max(low / factor.max(1.0)) } else { wanted };
+    [start, start + factor * (high - low)]
 }
 
 fn draws<'s, 't>(statements: &'s [Statement<'t>]) -> impl Iterator<Item = &'s Draw<'t>> {

@@ -58,6 +58,9 @@ impl Law {
         let (at_low, at_high) = (tails(low), tails(high));
         let side = usize::from(at_low[0] > at_low[1]);
         let goal = log_add((1.0 - p).ln() + at_low[side], p.ln() + at_high[side]);
+        if !goal.is_finite() {
+            return f64::NAN;
+        }
         // Halving the range of the bit patterns finds a number of any size in 64 steps.
         let ordered = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
         for _ in 0..64 {

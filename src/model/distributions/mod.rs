@@ -122,7 +122,8 @@ impl Distribution {
     /// The log density at any `x`, truncated to `bounds` and renormalised.
     pub fn log_density<'g>(&self, x: Expr<'g>, args: &[Expr<'g>], bounds: Bounds<'g>) -> Expr<'g> {
         let [low, high] = self.support_within(args, bounds);
-        let tests = [low.map(|low| low.less_equal(x)), high.map(|high| x.less_equal(high))];
+        let is_positive = (self.values == Domain::Positive).then(|| x.graph.constant(0.0).less(x));
+        let tests = [low.map(|low| low.less_equal(x)), high.map(|high| x.less_equal(high)), is_positive];
         let may_fail = |test: &Expr| !test.always(|holds| holds == 1.0);
         let is_inside = tests.into_iter().flatten().filter(may_fail).reduce(|a, b| a * b);
         let density = self.log_density_inside(x, args, bounds);

@@ -1,5 +1,6 @@
 use super::Domain::{Positive, Real};
 use super::{Distribution, sample, whole_line};
+use crate::math::special::HALF_LN_TAU;
 use crate::model::engine::Op;
 
 pub static STUDENT_T: Distribution = Distribution {
@@ -10,7 +11,11 @@ pub static STUDENT_T: Distribution = Distribution {
     support: whole_line,
     log_density: |x, args| {
         let (nu, z) = (args[0], (x - args[1]) / args[2]);
-        let normaliser = (0.5 * nu).ln_beta(x.graph.constant(0.5)) + 0.5 * nu.ln() + args[2].ln();
+        // For large nu the log gammas cancel to noise, and Stirling's series is exact to the last digit.
+        let exact = (0.5 * nu).ln_beta(x.graph.constant(0.5)) + 0.5 * nu.ln();
+        let series = HALF_LN_TAU + (0.25 - 1.0 / (24.0 * nu.square())) / nu;
+        // The condition is no comparison, which would mark the model as having steps.
+        let normaliser = (nu - 1e3).max(x.graph.constant(0.0)).choose(series, exact) + args[2].ln();
         -0.5 * (nu + 1.0) * (z.square() / nu).ln_1p() - normaliser
     },
     log_tails: |x, args| {

@@ -3,8 +3,8 @@
 
 use super::{Expr, Machine, Op, Tape};
 use crate::math::lanes::{self, Lane};
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +49,10 @@ struct Store {
     /// The values of each column, and of each expression of columns that has been asked for.
     values: HashMap<Node, Rc<[Lane]>>,
     counting: HashMap<usize, Node>,
+    /// The vectors of data that a tape would keep in memory, and their total length.
+    kept: HashSet<Node>,
+    n_cells: u64,
+    work: Cell<f64>,
 }
 
 struct Entry {
@@ -81,7 +85,32 @@ impl Graph {
         self.0.borrow().entries.len()
     }
 
+    /// How many numbers the columns, and the expressions of them that a tape takes as given, add up to.
+    pub fn n_cells(&self) -> u64 {
+        self.0.borrow().n_cells
+    }
+
+    /// Roughly the nanoseconds spent so far on walking the graph and evaluating data. It uses no clock.
+    pub fn work(&self) -> f64 {
+        self.0.borrow().work.get()
+    }
+
+    fn spend(&self, nanoseconds: f64) {
+        self.0.borrow().work.update(|work| work + nanoseconds);
+    }
+
+    fn keep(&self, node: Node) {
+        if let Some(len) = self.len(node).filter(|_| !self.varies(node)) {
+            let mut store = self.0.borrow_mut();
+            if store.kept.insert(node) {
+                store.n_cells += len as u64;
+            }
+        }
+    }
+
     pub fn kind(&self, node: Node) -> Kind {
+        // Every walk comes through here once for each node that it visits.
+        self.spend(100.0);
         self.0.borrow().entries[node.0 as usize].kind.clone()
     }
 
@@ -105,6 +134,7 @@ impl Graph {
     pub fn column(&self, values: &[f64]) -> Expr<'_> {
         let column = self.push(Entry { kind: Kind::Column, len: Some(values.len()), varies: false });
         self.0.borrow_mut().values.insert(column.node, lanes::pack(values).into());
+        self.keep(column.node);
         column
     }
 
@@ -136,6 +166,9 @@ impl Graph {
             return self.at(node);
         }
         let varies = kind.arguments().iter().any(|&arg| self.varies(arg));
+        if varies {
+            kind.arguments().into_iter().for_each(|arg| self.keep(arg));
+        }
         let added = self.push(Entry { kind: kind.clone(), len, varies });
         self.0.borrow_mut().known.insert(kind, added.node);
         added
@@ -152,6 +185,7 @@ impl Graph {
         self.known_lanes(node).unwrap_or_else(|| {
             let values: Rc<[Lane]> = lanes::pack(&self.evaluate(node)).into();
             self.0.borrow_mut().values.insert(node, values.clone());
+            self.keep(node);
             values
         })
     }
@@ -162,7 +196,10 @@ impl Graph {
 
     /// The values of a node that depends on data alone.
     pub(super) fn evaluate(&self, node: Node) -> Vec<f64> {
-        Machine::running(Rc::new(Tape::of_data(self, node))).run(&[]).to_vec()
+        let mut machine = Machine::running(Rc::new(Tape::of_data(self, node)));
+        self.spend(machine.cost());
+        machine.run(&[]);
+        machine.into_outputs()
     }
 
     /// The nodes that `roots` are built from, arguments first. The walk includes a node for which

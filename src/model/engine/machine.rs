@@ -33,7 +33,11 @@ impl Machine {
         self.tape.cost
     }
 
-    /// The registers of the inputs, for one that keeps its value from run to run.
+    pub(super) fn into_outputs(self) -> Vec<f64> {
+        self.outputs
+    }
+
+    /// Sets an input that keeps its value from run to run.
     pub fn set_input(&mut self, idx: usize, value: f64) {
         self.scalars[idx] = value;
     }

@@ -19,8 +19,10 @@ mod derivative;
 mod expr;
 mod graph;
 mod kernels;
+mod loops;
 mod machine;
 mod op;
+mod rows;
 mod tape;
 
 pub use derivative::{gradient, tangent};

@@ -178,7 +178,8 @@ impl Op {
             Self::Sub => (sign, one),
             Self::Mul | Self::Chain => (1.0, pick(b, a)),
             Self::Div => (sign, pick(one, y) / b),
-            Self::Pow => (1.0, pick(b * a.pow(b - 1.0), y * a.ln())),
+            // At a base of zero these are zero times infinity, and the derivative is zero.
+            Self::Pow => (1.0, pick(b.chain(a.pow(b - 1.0)), y.chain(a.ln()))),
             Self::XLogY => (1.0, pick(b.ln(), a / b)),
             Self::LogAdd => (1.0, (pick(a, b) - y).exp()),
             Self::Atan2 => (sign, pick(b, a) / (a.square() + b.square())),

@@ -50,15 +50,37 @@ impl<'d> Columns<'d> {
         }
         let mut columns = Self { sources, by_name, rows: HashMap::new() };
         for group in Grouping::of(&columns, statements) {
-            for (table_idx, source) in sources.iter().enumerate() {
-                let members: Vec<ColumnId> = group.iter().copied().filter(|id| id.0 == table_idx).collect();
-                let is_whole =
-                    |row: &usize| members.iter().all(|&id| !columns.column(id).values.is_missing(*row));
-                let rows: Rc<[usize]> = source.rows.iter().copied().filter(is_whole).collect();
-                columns.rows.extend(members.iter().map(|&id| (id, rows.clone())));
-            }
+            columns.leave_out_gaps(&group);
         }
         columns
+    }
+
+    /// Tables of one length are lined up by position, so a gap in one must take that row from each.
+    fn leave_out_gaps(&mut self, group: &Group) {
+        let sources = self.sources;
+        let n_rows = |id: &ColumnId| sources[id.0].rows.len();
+        for len in group.iter().map(n_rows).collect::<BTreeSet<_>>() {
+            let members: Vec<ColumnId> = group.iter().copied().filter(|id| n_rows(id) == len).collect();
+            let mut is_whole = vec![true; len];
+            for &id in &members {
+                let values = &self.column(id).values;
+                for (is_whole, &row) in is_whole.iter_mut().zip(&*sources[id.0].rows) {
+                    *is_whole &= !values.is_missing(row);
+                }
+            }
+            if is_whole.contains(&false) {
+                for table in members.chunk_by(|a, b| a.0 == b.0) {
+                    let rows = sources[table[0].0].rows.iter().zip(&is_whole);
+                    let rows: Rc<[usize]> =
+                        rows.filter_map(|(&row, &is_whole)| is_whole.then_some(row)).collect();
+                    self.rows.extend(table.iter().map(|&id| (id, rows.clone())));
+                }
+            }
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.by_name.keys().map(String::as_str)
     }
 
     /// More than one means that the name is ambiguous.

@@ -156,14 +156,22 @@ impl<'g, 't> Lowering<'g, 't> {
         if self.calls.iter().any(|(caller, _)| *caller == name.text) {
             return self.fail(name.span, format!("`{}` calls itself, which would never end.", name.text));
         }
+        if self.broken_functions.contains(name.text) {
+            return Err(Reported);
+        }
         self.calls.push((name.text, names.into_iter().zip(values).collect()));
         let result = self.number(body);
         self.calls.pop();
+        if result.is_err() {
+            self.broken_functions.insert(name.text);
+        }
         result
     }
 
     fn built_in(&mut self, function: &Function, terms: &'t [Term<'t>], span: Span) -> Lowered<Expr<'g>> {
         let graph = self.graph;
+        self.n_row_mixers +=
+            usize::from(matches!(function.name(), "sum" | "size" | "count_between" | "previous"));
         match (function.rule, terms) {
             (Rule::Op(op @ (Op::Min | Op::Max)), [_, ..]) => return self.extreme(op, terms),
             (Rule::Integrate, _) => return self.integrate(terms, span),
@@ -190,6 +198,7 @@ impl<'g, 't> Lowering<'g, 't> {
         const MAX_ENTRIES: usize = 2000;
         let mut values = self.numbers(terms)?;
         if let [vector] = values[..] {
+            self.n_row_mixers += 1;
             if let Some(rows) = vector.values() {
                 return Ok(self.graph.constant(rows.iter().fold(rows[0], |a, &b| op.apply(a, b, 0.0))));
             }
@@ -199,7 +208,7 @@ impl<'g, 't> Lowering<'g, 't> {
                     format!("Give two values to compare, or one vector of at most {MAX_ENTRIES}."),
                 );
             };
-            values = (0..len).map(|idx| vector.row(idx)).collect();
+            values = self.rows_of(vector, len, terms[0].span)?;
         }
         values.into_iter().reduce(|a, b| a.binary(op, b)).ok_or(Reported)
     }
@@ -271,9 +280,12 @@ impl<'g, 't> Lowering<'g, 't> {
         } else if text == "gamma" {
             "`gamma` is a distribution. For the gamma function, write `exp(lgamma(x))`.".to_owned()
         } else if is_distribution(text) {
-            format!(
-                "`{text}` is a distribution, and goes after `~`. For its log density, write `{text}_lpdf(value, ...)`."
-            )
+            let density = densities
+                .iter()
+                .find(|density| density.rsplit_once('_').is_some_and(|(name, _)| name == text));
+            let advice =
+                density.map(|density| format!(" For its log density, write `{density}(value, ...)`."));
+            format!("`{text}` is a distribution, and goes after `~`.{}", advice.unwrap_or_default())
         } else if let Some((_, meant)) = ALIASES.iter().find(|(alias, _)| *alias == bare) {
             format!("There is no function `{text}`. Write `{meant}`.")
         } else if let Some(meant) = closest(bare, known.chain(densities.iter().map(String::as_str))) {

@@ -17,8 +17,13 @@ impl<'g, 't> Lowering<'g, 't> {
         }
         let observed = self.look_up(name, span)?;
         let observed = self.as_number(observed, span)?;
-        if let Some(first) =
-            self.parts.likelihoods.iter().find(|found| found.observed == observed.node && found.name == name)
+        // Equal constants share a node without being the same data, but a column can have several names.
+        let is_column = !self.columns.find(name).is_empty();
+        if let Some(first) = self
+            .parts
+            .likelihoods
+            .iter()
+            .find(|found| found.observed == observed.node && (is_column || found.name == name))
         {
             let (line, _) = first.span.position(self.text);
             return self.fail(
@@ -123,29 +128,6 @@ impl<'g, 't> Lowering<'g, 't> {
         Ok(())
     }
 
-    pub(super) fn dirichlet_density(
-        &mut self,
-        value: Expr<'g>,
-        alpha: Expr<'g>,
-        spans: [Span; 2],
-    ) -> Lowered<Expr<'g>> {
-        self.require_concentrations(alpha, spans[1])?;
-        if !value.is_vector() || value.sum().always(|sum| (sum - 1.0).abs() > 1e-6) {
-            return self.fail(spans[0], "A value from `dirichlet` is a vector of shares that add up to 1.");
-        }
-        Ok(((alpha - 1.0).xlogy(value) - alpha.positive().lgamma()).total() + alpha.sum().lgamma())
-    }
-
-    pub(super) fn require_concentrations(&mut self, alpha: Expr, span: Span) -> Lowered<()> {
-        if alpha.len().is_none_or(|len| len < 2) {
-            return self.fail(
-                span,
-                "`dirichlet` takes a list of two or more numbers, as in `dirichlet([1, 1, 1])`.",
-            );
-        }
-        self.require_domain(alpha, span, Domain::Positive, "Each `alpha` of `dirichlet`", "")
-    }
-
     /// The arguments, and the ends of the range where they are finite. All agree in length with `left`.
     pub(super) fn arguments_and_bounds(
         &mut self,
@@ -162,8 +144,7 @@ impl<'g, 't> Lowering<'g, 't> {
         let bounds = match (&values.split_off(draw.arguments.len())[..], &draw.bounds) {
             (&[low, high], Some(ends)) => {
                 self.require_ordered(low, high, ends[0].span.to(ends[1].span))?;
-                [low, high]
-                    .map(|end| Some(end).filter(|end| !end.as_constant().is_some_and(f64::is_infinite)))
+                [low, high].map(finite_end)
             }
             _ => [None, None],
         };
@@ -199,4 +180,9 @@ impl<'g, 't> Lowering<'g, 't> {
         self.check_arguments(distribution, &draw.arguments, args)?;
         Ok(distribution)
     }
+}
+
+/// An infinite end of a range is no end.
+pub(super) fn finite_end(end: Expr) -> Option<Expr> {
+    Some(end).filter(|end| !end.as_constant().is_some_and(f64::is_infinite))
 }

@@ -5,8 +5,11 @@
 
 mod checks;
 mod columns;
+mod dirichlet;
 mod functions;
+mod index;
 mod likelihood;
+mod limits;
 mod names;
 mod prior;
 mod quadrature;
@@ -21,11 +24,11 @@ use super::parts::{Parts, Quantity};
 use super::syntax::{Draw, Name, Statement, Term, TermKind, parse};
 use super::{Problem, Span, quoted_list};
 use columns::{ColumnId, Columns};
-use std::collections::HashMap;
+use limits::MAX_PARAMETERS;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 const MAX_PROBLEMS: usize = 20;
-const MAX_PARAMETERS: usize = 2000;
 
 /// A failure whose problem has been recorded.
 struct Reported;
@@ -51,6 +54,8 @@ struct Lowering<'g, 't> {
     /// None marks a name whose statement failed.
     variables: HashMap<&'t str, (Span, Option<Value<'g>>)>,
     functions: HashMap<&'t str, (&'t [Name<'t>], &'t Term<'t>)>,
+    /// The functions whose mistakes have been reported, and need not be again at every call.
+    broken_functions: HashSet<&'t str>,
     /// The user's functions that are being expanded, each with its arguments.
     calls: Vec<(&'t str, Vec<(&'t str, Value<'g>)>)>,
     /// The names of the entries of each vector that was declared by a column.
@@ -59,6 +64,9 @@ struct Lowering<'g, 't> {
     is_observed: bool,
     depth: usize,
     n_terms: usize,
+    /// How many lists, sums and the like have been met, in which a vector does not just act row by row.
+    n_row_mixers: usize,
+    is_too_large: bool,
     /// Each `loglike +=` and each likelihood, summed over its rows.
     terms: Vec<(Span, Expr<'g>)>,
     sums: prior::Sums<'g>,
@@ -92,11 +100,14 @@ pub(super) fn lower(
         loaded: HashMap::new(),
         variables: HashMap::new(),
         functions: HashMap::new(),
+        broken_functions: HashSet::new(),
         calls: Vec::new(),
         labels: HashMap::new(),
         is_observed,
         depth: 0,
         n_terms: 0,
+        n_row_mixers: 0,
+        is_too_large: false,
         terms: Vec::new(),
         sums: prior::Sums::default(),
         parts: Parts::default(),
@@ -109,7 +120,8 @@ pub(super) fn lower(
         {
             lowering.variables.entry(name.text).or_insert((name.span, None));
         }
-        if lowering.problems.len() >= MAX_PROBLEMS || lowering.is_too_large() {
+        let span = statement.name().map(|name| name.span).unwrap_or_default();
+        if lowering.problems.len() >= MAX_PROBLEMS || lowering.require_within_limits(span).is_err() {
             break;
         }
     }
@@ -147,6 +159,14 @@ impl<'g, 't> Lowering<'g, 't> {
         if is_computed_data || !self.columns.find(draw.name.text).is_empty() {
             return self.likelihood(draw);
         }
+        if self.parts.definitions.iter().any(|(name, _)| name == draw.name.text) {
+            let message = format!(
+                "`{}` is a formula with parameters in it, so it cannot go on the left of `~`. \
+                 Put the data there and the formula on the right, as in `y ~ normal(mu, dy)`.",
+                draw.name.text
+            );
+            return self.fail(draw.name.span, message);
+        }
         self.require_new(draw.name)?;
         let value = self.prior(draw)?;
         self.variables.insert(draw.name.text, (draw.name.span, Some(Value::Number(value))));
@@ -168,30 +188,34 @@ impl<'g, 't> Lowering<'g, 't> {
         let value = self.value(term)?;
         if let Value::Number(value) = value {
             self.parts.definitions.push((name.text.to_owned(), value.node));
-            self.report(name.text, value);
+            self.report(name, value)?;
         }
         self.variables.insert(name.text, (name.span, Some(value)));
         Ok(())
     }
 
     /// Scalars that depend on parameters get a posterior, and so do vectors made from a vector parameter.
-    fn report(&mut self, name: &str, value: Expr<'g>) {
+    fn report(&mut self, Name { text: name, span }: Name, value: Expr<'g>) -> Lowered<()> {
         if !value.varies() {
-            return;
+            return Ok(());
         }
         let Some(len) = value.len() else {
-            return self.parts.derived.push(Quantity { name: name.to_owned(), node: value.node });
+            self.parts.derived.push(Quantity { name: name.to_owned(), node: value.node });
+            return Ok(());
         };
         let is_by_row = |source: &Expr| match self.graph.kind(source.node) {
-            Kind::Gather { items, .. } => self.graph.stack(&items).node != source.node,
+            Kind::Gather { items, .. } => items.len() != len || self.graph.stack(&items).node != source.node,
             _ => true,
         };
         if self.parts.derived.len() + len <= MAX_PARAMETERS && !value.sources().iter().any(is_by_row) {
             let labels = self.labels_of(value);
-            let entry =
-                |idx| Quantity { name: entry_name(name, idx, labels.as_deref()), node: value.row(idx).node };
-            self.parts.derived.extend((0..len).map(entry));
+            for (idx, row) in self.rows_of(value, len, span)?.into_iter().enumerate() {
+                self.parts
+                    .derived
+                    .push(Quantity { name: entry_name(name, idx, labels.as_deref()), node: row.node });
+            }
         }
+        Ok(())
     }
 
     fn finish(mut self) -> Result<(Parts, Totals), Vec<Problem>> {
@@ -212,6 +236,7 @@ impl<'g, 't> Lowering<'g, 't> {
             log_prior_of_u: (total(&self.sums.log_prior_of_u) + self.sums.standard_normals(self.graph)).node,
             to_flat: total(&self.sums.to_flat).node,
         };
+        self.parts.column_names = self.columns.names().map(str::to_owned).collect();
         Ok((self.parts, totals))
     }
 

@@ -115,7 +115,9 @@ impl<'g, 't> Lowering<'g, 't> {
 
     pub(super) fn require_new(&mut self, name: Name) -> Lowered<()> {
         let text = name.text;
-        let message = if let Some((first, _)) = self.variables.get(text) {
+        let message = if self.functions.contains_key(text) {
+            format!("`{text}` is defined twice: it is already a function. Give one another name.")
+        } else if let Some((first, _)) = self.variables.get(text) {
             format!(
                 "`{text}` is defined twice: first on line {}. Give one another name.",
                 first.position(self.text).0
@@ -142,6 +144,9 @@ impl<'g, 't> Lowering<'g, 't> {
     ) -> Lowered<()> {
         if self.functions.contains_key(name.text) {
             return self.fail(name.span, format!("The function `{}` is defined twice.", name.text));
+        }
+        if self.variables.contains_key(name.text) {
+            self.require_new(name)?;
         }
         if FUNCTIONS.iter().any(|function| function.is_core && function.name() == name.text) {
             return self

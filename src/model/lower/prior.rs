@@ -1,5 +1,7 @@
 //! Statements that declare parameters.
 
+use super::index::number_label;
+use super::likelihood::finite_end;
 use super::{Lowered, Lowering, MAX_PARAMETERS, Value, entry_name};
 use crate::math::special::HALF_LN_TAU;
 use crate::model::distributions::{Bounds, Distribution, UNIFORM};
@@ -73,7 +75,7 @@ impl<'g, 't> Lowering<'g, 't> {
             let args: Vec<Expr> = args.iter().map(|arg| arg.row(idx)).collect();
             let name = entry_name(draw.name.text, idx, labels.as_deref());
             Ok(self
-                .parameter(draw, name, distribution, &args, bounds.map(|end| end.map(|end| end.row(idx))))?
+                .parameter(draw, name, distribution, &args, bounds.map(|end| finite_end(end?.row(idx))))?
                 .node)
         };
         let entries = (0..len).map(entry).collect::<Lowered<Vec<Node>>>()?;
@@ -115,7 +117,7 @@ impl<'g, 't> Lowering<'g, 't> {
                     let mut values = column.values().unwrap_or_default();
                     values.sort_by(f64::total_cmp);
                     values.dedup();
-                    values.iter().map(f64::to_string).collect()
+                    values.into_iter().map(number_label).collect()
                 }
                 _ => return self.fail(
                     size.span,
@@ -125,8 +127,9 @@ impl<'g, 't> Lowering<'g, 't> {
         Ok((labels.len(), Some(labels)))
     }
 
-    fn require_room(&mut self, draw: &Draw) -> Lowered<()> {
-        if self.parts.parameters.len() >= MAX_PARAMETERS {
+    pub(super) fn require_room(&mut self, draw: &Draw, n_more: usize) -> Lowered<()> {
+        self.require_within_limits(draw.name.span)?;
+        if self.parts.parameters.len() + n_more > MAX_PARAMETERS {
             return self
                 .fail(draw.name.span, format!("The model passes the limit of {MAX_PARAMETERS} parameters."));
         }
@@ -142,7 +145,7 @@ impl<'g, 't> Lowering<'g, 't> {
         args: &[Expr<'g>],
         bounds: Bounds<'g>,
     ) -> Lowered<Expr<'g>> {
-        self.require_room(draw)?;
+        self.require_room(draw, 1)?;
         let graph = self.graph;
         let support = distribution.map_or(bounds, |distribution| distribution.support_within(args, bounds));
         if let [Some(low), Some(high)] = support
@@ -224,66 +227,6 @@ impl<'g, 't> Lowering<'g, 't> {
             sampling,
         });
         Ok(held)
-    }
-
-    /// Breaks a stick: each share but the last takes a beta-distributed fraction of what is left.
-    fn dirichlet(&mut self, draw: &Draw, args: &[Expr<'g>], size: Option<usize>) -> Lowered<Expr<'g>> {
-        self.require_count(draw.right_side, "dirichlet(alpha)", 1, args.len())?;
-        if draw.bounds.is_some() || draw.periodic.is_some() {
-            return self.fail(draw.right_side, "`dirichlet` cannot be truncated or periodic.");
-        }
-        let graph = self.graph;
-        let alpha = match size.filter(|&len| !args[0].is_vector() && len <= MAX_PARAMETERS) {
-            Some(len) => args[0] * graph.column(&vec![1.0; len]),
-            None => args[0],
-        };
-        self.require_concentrations(alpha, draw.arguments[0].span)?;
-        let len = alpha.len().unwrap_or(0);
-        if size.is_some_and(|size| size != len) {
-            return self.fail(
-                draw.right_side,
-                format!("This prior has {len} entries, which is not the declared size."),
-            );
-        }
-        let alphas: Vec<Expr> = (0..len.min(MAX_PARAMETERS + 1)).map(|idx| alpha.row(idx)).collect();
-        let mut later = vec![graph.constant(0.0); alphas.len()];
-        for idx in (1..alphas.len()).rev() {
-            later[idx - 1] = later[idx] + alphas[idx];
-        }
-        let (mut ln_left, mut shares) = (graph.constant(0.0), Vec::new());
-        self.sums.log_prior.push((alphas[0] + later[0]).lgamma());
-        for (idx, (&a, &b)) in alphas.iter().zip(&later).enumerate() {
-            self.require_room(draw)?;
-            let mut ln_share = ln_left;
-            if idx + 1 < len {
-                let u = graph.input();
-                let fraction = Fraction::new(u, a, b);
-                (ln_share, ln_left) = (ln_left + fraction.ln_x, ln_left + fraction.ln_rest);
-                self.sums.log_prior_of_u.push(fraction.log_prior_of_u);
-                self.parts.coordinates.push(Coordinate {
-                    input: u.node,
-                    seam: None,
-                    parameter: self.parts.parameters.len(),
-                    transform: Transform::Beta,
-                    anchors: [a.node, b.node],
-                    sampling: Sampling::Own,
-                });
-            }
-            self.sums.log_prior.push((a - 1.0) * ln_share - a.lgamma());
-            shares.push(ln_share.exp().unary(Op::Hold).node);
-            self.parts.parameters.push(Parameter {
-                name: entry_name(draw.name.text, idx, None),
-                node: shares[idx],
-                span: draw.right_side,
-                limits: [Some(0.0), Some(1.0)],
-                is_flat: false,
-                is_periodic: false,
-                is_measured: false,
-                prior: None,
-                coordinate: None,
-            });
-        }
-        Ok(graph.stack(&shares))
     }
 }
 

@@ -28,9 +28,14 @@ impl<'g, 't> Lowering<'g, 't> {
             }
         };
         let ends = self.numbers(&terms[1..3])?;
+        let (n_integrals, n_row_mixers) = (self.parts.integrals.len(), self.n_row_mixers);
         let at_start = self.expand(f, vec![Value::Number(self.graph.constant(0.5))])?;
+        self.parts.integrals.truncate(n_integrals);
         self.require_same_length(&[(f.span, at_start), (terms[1].span, ends[0]), (terms[2].span, ends[1])])?;
-        let is_by_row = at_start.is_vector() || ends.iter().any(|end| end.is_vector());
+        // The nodes can only be passed as one vector to a function that treats each row apart.
+        let is_by_row = at_start.is_vector()
+            || self.n_row_mixers > n_row_mixers
+            || ends.iter().any(|end| end.is_vector());
         let n_nodes = match terms.get(3) {
             None => {
                 if is_by_row {
@@ -53,6 +58,7 @@ impl<'g, 't> Lowering<'g, 't> {
         let mut sums = |[share, rest, fine, coarse]: [Expr<'g>; 4]| {
             let (x, slope) = position(ends[0], ends[1], share, rest);
             let term = self.expand(f, vec![Value::Number(x)])? * slope;
+            let term = unless_lost_at_an_end(term, share.min(rest));
             Ok([fine * term, coarse * term])
         };
         let [value, coarse] = if is_by_row {
@@ -101,4 +107,16 @@ fn position<'g>(from: Expr<'g>, to: Expr<'g>, share: Expr<'g>, rest: Expr<'g>) -
             (odds - 1.0 / odds, (last - first) / 2.0 * (slope + 1.0 / share.square()))
         }
     }
+}
+
+/// Very near an end, rounding makes a sound integrand such as x³ / (eˣ − 1) infinite or NaN. Such a
+/// node has next to no weight, and is left out. Further in, a failure is the model's own, and stays.
+fn unless_lost_at_an_end<'g>(term: Expr<'g>, distance: Expr<'g>) -> Expr<'g> {
+    let is_inside = term.graph.constant(1e-10).less(distance);
+    if is_inside.as_constant() == Some(1.0) {
+        return term;
+    }
+    // A chain product turns NaN into zero, though not if its other factor is 1.
+    let is_finite = (0.0 * term + 1.0).chain(term.graph.constant(2.0));
+    (is_inside + is_finite).choose(term, term.graph.constant(0.0))
 }

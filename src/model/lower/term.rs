@@ -4,29 +4,11 @@ use super::{Lowered, Lowering, Reported, Value};
 use crate::model::engine::{Expr, Op};
 use crate::model::syntax::{Operator, Term, TermKind};
 use crate::model::{Span, quoted_list};
-use std::collections::HashMap;
-use std::rc::Rc;
-
-const MAX_DEPTH: usize = 200;
-const MAX_TERMS: usize = 300_000;
 
 impl<'g, 't> Lowering<'g, 't> {
-    pub(super) fn is_too_large(&self) -> bool {
-        self.n_terms.max(self.graph.n_nodes()) > MAX_TERMS
-    }
-
     pub(super) fn value(&mut self, term: &'t Term<'t>) -> Lowered<Value<'g>> {
         self.n_terms += 1;
-        if self.is_too_large() || self.depth >= MAX_DEPTH {
-            let message = format!(
-                "Written out in full, the model passes the limit of {MAX_TERMS} terms or {MAX_DEPTH} levels."
-            );
-            return if self.problems.iter().any(|found| found.message == message) {
-                Err(Reported)
-            } else {
-                self.fail(term.span, message)
-            };
-        }
+        self.require_within_limits(term.span)?;
         self.depth += 1;
         let value = self.value_of_kind(term);
         self.depth -= 1;
@@ -148,6 +130,7 @@ impl<'g, 't> Lowering<'g, 't> {
 
     fn list(&mut self, items: &'t [Term<'t>], span: Span) -> Lowered<Expr<'g>> {
         let values = self.numbers(items)?;
+        self.n_row_mixers += 1;
         if values.is_empty() || values.iter().any(|value| value.is_vector()) {
             return self.fail(span, "A list holds one or more single numbers, as in `[1, 0.5, 0.3]`.");
         }
@@ -155,57 +138,5 @@ impl<'g, 't> Lowering<'g, 't> {
             Some(constants) => self.graph.column(&constants),
             None => self.graph.stack(&values.iter().map(|value| value.node).collect::<Vec<_>>()),
         })
-    }
-
-    pub(super) fn labels_of(&self, vector: Expr) -> Option<Rc<[String]>> {
-        vector.sources().iter().find_map(|source| self.labels.get(&source.node).cloned())
-    }
-
-    fn index(&mut self, base: &'t Term<'t>, index: &'t Term<'t>) -> Lowered<Expr<'g>> {
-        let (vector, key) = (self.number(base), self.value(index));
-        let (vector, key, name) = (vector?, key?, base.span.of(self.text));
-        let Some(len) = vector.len() else {
-            return self.fail(base.span, format!("`{name}` is a single number, so it cannot be indexed."));
-        };
-        let labels = self.labels_of(vector);
-        let (keys, is_single) = match &key {
-            Value::Quoted(text) => (vec![text.clone()], true),
-            Value::Text { codes, levels } if labels.is_none() && levels.len() == len => {
-                return Ok(vector.reindexed(
-                    &codes.values().unwrap_or_default().iter().map(|&c| c as usize).collect::<Vec<_>>(),
-                ));
-            }
-            Value::Text { codes, levels } => (
-                codes
-                    .values()
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|&code| levels[code as usize].clone())
-                    .collect(),
-                false,
-            ),
-            Value::Number(number) => match number.values() {
-                Some(values) => (values.iter().map(f64::to_string).collect(), !number.is_vector()),
-                None => return self.fail(index.span, "An index cannot depend on a parameter."),
-            },
-        };
-        let counted = || (1..=len).map(|idx| idx.to_string()).collect();
-        let entries: Rc<[String]> = labels.clone().unwrap_or_else(counted);
-        let places: HashMap<&String, usize> = entries.iter().zip(0..).collect();
-        if let Some(key) = keys.iter().find(|key| !places.contains_key(key)) {
-            let advice = match labels {
-                Some(labels) => {
-                    format!("Its entries are {}.", quoted_list(labels.iter().map(String::as_str)))
-                }
-                None if is_single => format!("Its indices run from 1 to {len}."),
-                None => format!(
-                    "Its indices run from 1 to {len}. For one entry per group, declare it as `{name}[{}] ~ ...`.",
-                    index.span.of(self.text)
-                ),
-            };
-            return self.fail(index.span, format!("`{name}` has no entry {key}. {advice}"));
-        }
-        let rows: Vec<usize> = keys.iter().map(|key| places[key]).collect();
-        Ok(if is_single { vector.row(rows[0]) } else { vector.reindexed(&rows) })
     }
 }

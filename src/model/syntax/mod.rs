@@ -1,5 +1,6 @@
 //! Text to syntax tree. A half-typed model is normal input: parsing gives a tree and its problems.
 
+mod advice;
 mod parser;
 mod token;
 mod tree;

@@ -1,7 +1,7 @@
 //! Recursive descent over one statement's tokens.
 
 use super::token::{Token, TokenKind, statements};
-use super::{Draw, Name, Operator, Statement, Term, TermKind};
+use super::{Draw, Name, Operator, Statement, Term, TermKind, advice};
 use crate::model::{Problem, Span};
 
 const MAX_LENGTH: usize = 200_000;
@@ -101,12 +101,20 @@ impl<'t> Parser<'t, '_> {
         };
         let mut bounds = None;
         if self.eat_word("in") {
+            let advice = "Write the range as `in [from, to]`.";
+            if self.peek() != Some(TokenKind::Open('[')) {
+                return Err(Problem::new(self.previous(), advice));
+            }
             let range = self.term()?;
             let ends = if let TermKind::List(ends) = range.kind { ends.try_into().ok() } else { None };
-            bounds =
-                Some(ends.ok_or_else(|| Problem::new(range.span, "Write the range as `in [from, to]`."))?);
+            bounds = Some(ends.ok_or_else(|| Problem::new(range.span, advice))?);
         }
         let periodic = self.eat_word("periodic").then(|| self.previous());
+        if self.peek() == Some(TokenKind::Name) {
+            let message = "Only `in [from, to]` and then `periodic` can follow a distribution. \
+                           Start a new line for the next statement.";
+            return Err(Problem::new(self.tokens[self.next].span, message));
+        }
         let name = Name { text, span: subject.span };
         Ok(Draw {
             name,
@@ -225,39 +233,7 @@ impl<'t> Parser<'t, '_> {
     }
 
     fn unexpected(&self, wanted: &str) -> Problem {
-        use TokenKind::{Close, Comma, Name, Number, Open, Unknown};
-        let before = self.tokens[self.next.saturating_sub(1)];
-        let previous = before.span.of(self.text);
-        let Some(token) = self.tokens.get(self.next) else {
-            return Problem::new(
-                before.span,
-                format!("The line stops after `{previous}`, where {wanted} should follow."),
-            );
-        };
-        let found = token.span.of(self.text);
-        let message = match (before.kind, token.kind) {
-            (Number, Number) if found.starts_with('.') => format!("`{previous}{found}` is not a number."),
-            (Number | Name | Close(_), Number | Name | Open('(')) if self.next > 0 && found != "in" => {
-                format!("An operator is missing here. To multiply, write `{previous} * {found}`.")
-            }
-            (_, Close(_)) if wanted.ends_with("line") => format!("This `{found}` has no opening bracket."),
-            (Number, Comma) => {
-                "A comma does not belong here. Write decimals with a point, as in `1.5`.".to_owned()
-            }
-            (_, Unknown) => match found {
-                "²" => "Write a square as `^2`.".to_owned(),
-                "³" => "Write a cube as `^3`.".to_owned(),
-                "√" => "Write a square root as `sqrt(...)`.".to_owned(),
-                "{" | "}" => "Use round brackets, `(` and `)`.".to_owned(),
-                "&" => "For \"and\", multiply the comparisons: `(x > 0) * (x < 1)`.".to_owned(),
-                "|" => "Write `abs(x)` for a magnitude, or `max(x < 0, x > 1)` for \"or\".".to_owned(),
-                "%" => "`%` is not an operator here. Comments start with `#`.".to_owned(),
-                "\"" | "'" => "This quotation mark is never closed.".to_owned(),
-                _ => format!("`{}` has no meaning in a model.", found.escape_debug()),
-            },
-            _ => format!("Expected {wanted}, but found `{found}`."),
-        };
-        Problem::new(token.span, message)
+        advice::unexpected(self.text, self.tokens, self.next, wanted)
     }
 
     fn peek(&self) -> Option<TokenKind> {

@@ -86,12 +86,12 @@ pub fn tokens(text: &str) -> Vec<Token> {
 }
 
 fn next_token(rest: &str, first: char) -> (TokenKind, usize) {
-    let line = || &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())];
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     match first {
-        '#' => (TokenKind::Comment, line().len()),
+        '#' => (TokenKind::Comment, rest.find(['\n', '\r']).unwrap_or(rest.len())),
         '"' | '\'' => {
-            line()[1..].find(first).map_or((TokenKind::Unknown, 1), |end| (TokenKind::Quoted, end + 2))
+            let end = rest[1..].find([first, '\n', '\r']).filter(|&end| rest[1 + end..].starts_with(first));
+            end.map_or((TokenKind::Unknown, 1), |end| (TokenKind::Quoted, end + 2))
         }
         _ if starts_with_digit(rest.strip_prefix('.').unwrap_or(rest)) => {
             (TokenKind::Number, number_length(rest))
