@@ -14,7 +14,16 @@ pub const WIDTH: usize = 4;
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 /// ln 2 and π in pieces short enough that multiplying them by the reduction's integer is exact.
 const LN_2: [f64; 2] = [0.6931471803691238, 1.9082149292705877e-10];
-const PI: [f64; 4] = [3.141592025756836, 6.278328328335192e-7, 1.2446738518329115e-13, 5.825464112186712e-20];
+const PI: [f64; 4] =
+    [3.1415926534682512, 1.2154201012607932e-10, 4.044532497422333e-21, 1.69568553207378e-31];
+/// For arguments from a million up, such as Unix times, the pieces must be shorter still.
+const FINER_PI: [f64; 5] = [
+    3.141592025756836,
+    6.278328328335192e-07,
+    1.2446738518329115e-13,
+    5.825460822935325e-20,
+    3.2892513872648515e-26,
+];
 
 /// (exp r − 1 − r) / r² for |r| ≤ ln 2 / 2.
 const EXP: [f64; 10] = [
@@ -96,11 +105,20 @@ pub fn cos(x: Lane) -> Lane {
 /// sin(x − kπ), negated where the lowest bit of `parity` is set.
 #[inline(always)]
 fn sine_after(x: Lane, k: Lane, parity: Lane, exact: fn(f64) -> f64) -> Lane {
-    let r = PI.iter().fold(x, |r, &piece| r - k * piece);
-    let z = r * r;
-    let y = (r + r * z * polynomial(z, z * z, &SIN)) ^ Lane::from_bits(parity.to_bits() << 63u32);
-    let in_range = x.abs().simd_lt(6e9);
+    if x.abs().simd_lt(1e6).all() { reduced_sine(x, k, parity, &PI) } else { far_sine(x, k, parity, exact) }
+}
+
+#[inline(never)]
+fn far_sine(x: Lane, k: Lane, parity: Lane, exact: fn(f64) -> f64) -> Lane {
+    let (y, in_range) = (reduced_sine(x, k, parity, &FINER_PI), x.abs().simd_lt(6e9));
     if in_range.all() { y } else { mend(x, y, in_range, exact) }
+}
+
+#[inline(always)]
+fn reduced_sine<const N: usize>(x: Lane, k: Lane, parity: Lane, pi: &[f64; N]) -> Lane {
+    let r = pi.iter().fold(x, |r, &piece| r - k * piece);
+    let z = r * r;
+    (r + r * z * polynomial(z, z * z, &SIN)) ^ Lane::from_bits(parity.to_bits() << 63u32)
 }
 
 /// Evaluates the even and odd terms as two chains, which halves the latency of Horner's rule.
@@ -126,8 +144,13 @@ fn mend(x: Lane, y: Lane, is_done: Lane, exact: fn(f64) -> f64) -> Lane {
 /// Packs numbers into lanes. The last lane is filled with copies of the last number, so that the
 /// padding takes the same path through each kernel as real data.
 pub fn pack(values: &[f64]) -> Vec<Lane> {
+    packed(values).collect()
+}
+
+/// The same lanes one by one, to be collected without a second copy.
+pub fn packed(values: &[f64]) -> impl Iterator<Item = Lane> {
     let lane = |chunk: &[f64]| Lane::from_array(std::array::from_fn(|i| chunk[i.min(chunk.len() - 1)]));
-    values.chunks(WIDTH).map(lane).collect()
+    values.chunks(WIDTH).map(lane)
 }
 
 /// The numbers in these lanes, padding included.
@@ -150,6 +173,7 @@ mod tests {
         xs.extend((0..200_000).map(|_| rng.random_range(0.0..760.0)));
         xs.extend((0..50_000).map(|_| 1.0 + rng.random_range(-1e-3..1e-3)));
         xs.extend((0..50_000).map(|_| f64::from(rng.random::<u32>()) * std::f64::consts::FRAC_PI_2));
+        xs.extend((0..50_000).map(|_| f64::from(rng.random_range(0..600_000)) * std::f64::consts::FRAC_PI_2));
         xs.iter().flat_map(|&x| [x, -x]).collect()
     }
 

@@ -5,8 +5,10 @@ use std::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
 
 pub const HALF_LN_TAU: f64 = 0.918_938_533_204_672_8;
 
-/// The series behind the incomplete gamma function takes about √shape terms.
-const MAX_SHAPE: f64 = 1e12;
+/// The incomplete functions take about √shape terms, and lose digits in proportion to the shape.
+const MAX_BETA_SHAPE: f64 = 1e12;
+/// From here on, the normal approximation of Wilson and Hilferty is better than the series.
+const LARGE_GAMMA_SHAPE: f64 = 1e8;
 
 /// Φ, the standard normal distribution function.
 pub fn phi(x: f64) -> f64 {
@@ -50,38 +52,33 @@ pub fn digamma(x: f64) -> f64 {
 
 /// The regularised lower incomplete gamma function P(shape, x), which is 0 for x ≤ 0.
 pub fn gamma_lower(shape: f64, x: f64) -> f64 {
-    if is_near_zero(shape, x) {
-        return ln_gamma_lower_near_zero(shape, x).exp();
-    }
-    incomplete_gamma(shape, x, gamma::checked_gamma_lr, 0.0)
+    gamma_tails_at_extremes(shape, x)
+        .map_or_else(|| gamma::checked_gamma_lr(shape, x).unwrap_or(f64::NAN), |[lower, _]| lower)
 }
 
 /// Q(shape, x) = 1 − P(shape, x), accurate where it is small.
 pub fn gamma_upper(shape: f64, x: f64) -> f64 {
-    if is_near_zero(shape, x) {
-        return -ln_gamma_lower_near_zero(shape, x).exp_m1();
-    }
-    incomplete_gamma(shape, x, gamma::checked_gamma_ur, 1.0)
+    gamma_tails_at_extremes(shape, x)
+        .map_or_else(|| gamma::checked_gamma_ur(shape, x).unwrap_or(f64::NAN), |[_, upper]| upper)
 }
 
-/// `statrs` takes such an x for zero, though a small shape puts much of its mass there.
-fn is_near_zero(shape: f64, x: f64) -> bool {
-    shape > 0.0 && shape < MAX_SHAPE && x > 0.0 && x < 1e-10
-}
-
-fn ln_gamma_lower_near_zero(shape: f64, x: f64) -> f64 {
-    shape * x.ln() - libm::lgamma(shape + 1.0) - x * shape / (shape + 1.0)
-}
-
-fn incomplete_gamma<E>(shape: f64, x: f64, inside: fn(f64, f64) -> Result<f64, E>, at_zero: f64) -> f64 {
-    if !(0.0..MAX_SHAPE).contains(&shape) {
-        f64::NAN
+/// P and Q, for the arguments that `statrs` refuses or gets wrong.
+fn gamma_tails_at_extremes(shape: f64, x: f64) -> Option<[f64; 2]> {
+    if shape.is_nan() || shape < 0.0 || x.is_nan() {
+        Some([f64::NAN; 2])
     } else if shape == 0.0 || x == f64::INFINITY {
-        1.0 - at_zero
+        Some([1.0, 0.0])
     } else if x <= 0.0 {
-        at_zero
+        Some([0.0, 1.0])
+    } else if shape >= LARGE_GAMMA_SHAPE {
+        let z = 3.0 * shape.sqrt() * ((x / shape).cbrt() - 1.0 + 1.0 / (9.0 * shape));
+        Some([phi(z), phi(-z)])
+    } else if x < 1e-10 {
+        // A small shape puts much of its mass below the least x that `statrs` tells from zero.
+        let ln_lower = (shape * x.ln() - libm::lgamma(shape + 1.0) - x * shape / (shape + 1.0)).min(0.0);
+        Some([ln_lower.exp(), -ln_lower.exp_m1()])
     } else {
-        inside(shape, x).unwrap_or(f64::NAN)
+        None
     }
 }
 
@@ -92,7 +89,7 @@ pub fn beta_lower(a: f64, b: f64, x: f64) -> f64 {
         f64::NAN
     } else if a == 0.0 || b == 0.0 {
         f64::from(a == 0.0)
-    } else if !(a > 0.0 && b > 0.0 && a + b < MAX_SHAPE) {
+    } else if !(a > 0.0 && b > 0.0 && a + b < MAX_BETA_SHAPE) {
         f64::NAN
     } else if x < (a + 1.0) / (a + b + 2.0) {
         beta_fraction(a, b, x.max(0.0))
@@ -156,6 +153,9 @@ mod tests {
     fn incomplete_functions_hold_for_extreme_shapes() {
         assert!((gamma_lower(0.5, 1e-20) / libm::erf(1e-10) - 1.0).abs() < 1e-13);
         assert!((gamma_upper(0.5, 1e-20) - libm::erfc(1e-10)).abs() < 1e-15);
+        // P(a, a) is 1/2 + 1 / (3 √(2πa)), but for a term in a^(−3/2).
+        assert!((gamma_lower(1e10, 1e10) - 0.5 - 1e-5 / (3.0 * HALF_LN_TAU.exp())).abs() < 1e-10);
+        assert_eq!(gamma_upper(1e300, 20.0), 1.0);
         // The log gammas are near 1e8 here, which leaves eight digits.
         assert!((beta_lower(1e7, 1e7, 0.5) - 0.5).abs() < 1e-7);
         for (a, b) in [(0.1, 0.3), (1.0, 1.0), (2.5, 40.0), (70.0, 0.5)] {

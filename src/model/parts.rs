@@ -2,8 +2,9 @@
 
 use super::Span;
 use super::distributions::Distribution;
-use super::engine::{Expr, Node};
+use super::engine::{Expr, Machine, Node};
 use super::transform::Transform;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -82,6 +83,9 @@ pub struct Likelihood {
     pub(super) bounds: [Option<Node>; 2],
     /// The log density of each row.
     pub(super) pointwise: Node,
+    /// Maps the parameters and simulated observations to each row's setting. It is kept because
+    /// building it adds a node to the graph for every row.
+    pub(super) sequential_settings: OnceCell<Machine>,
 }
 
 #[derive(Clone, Copy)]

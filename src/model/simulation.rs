@@ -13,15 +13,17 @@ impl<'m> Observations<'m> {
     /// New observations of a sequential model, each drawn given the simulated one before it.
     pub fn simulate_in_turn(&self, parameters: &[f64], rng: &mut Rng) -> Vec<f64> {
         let Family::Rows(distribution) = self.likelihood.family else { return Vec::new() };
-        let (graph, mut law) =
-            (&self.model.graph, Law::new(distribution, self.likelihood.bounds.map(|end| end.is_some())));
-        // A pass with the same random numbers settles at least one more row, and the error in the rest shrinks.
-        let items: Vec<Node> = self.values.iter().map(|_| graph.input().node).collect();
-        let observed = graph.stack(&items);
-        let setting = self.setting_given(observed);
-        let mut settings = Machine::new(graph, &[self.model.parameter_nodes(), items].concat(), &setting);
+        let mut law = Law::new(distribution, self.likelihood.bounds.map(|end| end.is_some()));
+        let build = || {
+            let graph = &self.model.graph;
+            let items: Vec<Node> = self.values.iter().map(|_| graph.input().node).collect();
+            let setting = self.setting_given(graph.stack(&items));
+            Machine::new(graph, &[self.model.parameter_nodes(), items].concat(), &setting)
+        };
+        let mut settings = self.likelihood.sequential_settings.get_or_init(build).clone();
         let (n_rows, first_rng) = (self.values.len(), rng.clone());
         let mut inputs = [parameters, &vec![0.0; n_rows]].concat();
+        // A pass with the same random numbers settles at least one more row, and the error in the rest shrinks.
         for _ in 0..=n_rows {
             *rng = first_rng.clone();
             let settings = settings.run(&inputs);

@@ -141,7 +141,7 @@ impl Distribution {
             [None, Some([below, _])] => density - below,
             [Some([below_low, above_low]), Some([below_high, above_high])] => {
                 // Subtract within whichever tail is the smaller, where the digits are.
-                let log_mass = below_low.less(above_low).choose(
+                let log_mass = above_low.excess_over(below_low).choose(
                     below_high + (below_low - below_high).ln_1m_exp(),
                     above_low + (above_high - above_low).ln_1m_exp(),
                 );

@@ -14,14 +14,13 @@ pub static STUDENT_T: Distribution = Distribution {
         // For large nu the log gammas cancel to noise, and Stirling's series is exact to the last digit.
         let exact = (0.5 * nu).ln_beta(x.graph.constant(0.5)) + 0.5 * nu.ln();
         let series = HALF_LN_TAU + (0.25 - 1.0 / (24.0 * nu.square())) / nu;
-        // The condition is no comparison, which would mark the model as having steps.
-        let normaliser = (nu - 1e3).max(x.graph.constant(0.0)).choose(series, exact) + args[2].ln();
+        let normaliser = nu.excess_over(x.graph.constant(1e3)).choose(series, exact) + args[2].ln();
         -0.5 * (nu + 1.0) * (z.square() / nu).ln_1p() - normaliser
     },
     log_tails: |x, args| {
         let (graph, nu, z) = (x.graph, args[0], (x - args[1]) / args[2]);
         let far = 0.5 * graph.apply(Op::BetaLower, &[0.5 * nu, graph.constant(0.5), nu / (nu + z.square())]);
-        let (far, near, is_below) = (far.ln(), (-far).ln_1p(), x.less(args[1]));
+        let (far, near, is_below) = (far.ln(), (-far).ln_1p(), args[1].excess_over(x));
         [is_below.choose(far, near), is_below.choose(near, far)]
     },
     centre_and_spread: |args| [args[1], args[2]],

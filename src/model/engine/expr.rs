@@ -132,6 +132,12 @@ impl<'g> Expr<'g> {
         self.graph.apply(Op::Where, &[self, if_true, if_false])
     }
 
+    /// A condition for choosing between two forms of one smooth function. Unlike a comparison, it
+    /// does not mark the model as having steps.
+    pub fn excess_over(self, other: Self) -> Self {
+        (self - other).max(self.graph.constant(0.0))
+    }
+
     pub fn ln_beta(self, other: Self) -> Self {
         self.lgamma() + other.lgamma() - (self + other).lgamma()
     }

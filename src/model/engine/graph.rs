@@ -133,7 +133,7 @@ impl Graph {
 
     pub fn column(&self, values: &[f64]) -> Expr<'_> {
         let column = self.push(Entry { kind: Kind::Column, len: Some(values.len()), varies: false });
-        self.0.borrow_mut().values.insert(column.node, lanes::pack(values).into());
+        self.0.borrow_mut().values.insert(column.node, lanes::packed(values).collect());
         self.keep(column.node);
         column
     }
@@ -183,7 +183,7 @@ impl Graph {
     /// The values of a vector that depends on data alone. They are computed once and kept.
     pub(super) fn lanes(&self, node: Node) -> Rc<[Lane]> {
         self.known_lanes(node).unwrap_or_else(|| {
-            let values: Rc<[Lane]> = lanes::pack(&self.evaluate(node)).into();
+            let values: Rc<[Lane]> = lanes::packed(&self.evaluate(node)).collect();
             self.0.borrow_mut().values.insert(node, values.clone());
             self.keep(node);
             values

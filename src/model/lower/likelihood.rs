@@ -78,6 +78,7 @@ impl<'g, 't> Lowering<'g, 't> {
             arguments: args.iter().map(|arg| arg.node).collect(),
             bounds: bounds.map(|end| end.map(|end| end.node)),
             pointwise: pointwise.node,
+            sequential_settings: Default::default(),
         });
         Ok(())
     }
@@ -117,7 +118,7 @@ impl<'g, 't> Lowering<'g, 't> {
             if let Some(idx) = holds.iter().position(|&holds| holds != 1.0) {
                 let n_outside = holds.iter().filter(|&&holds| holds != 1.0).count();
                 let message = format!(
-                    "`{}` is {side} the range that its distribution allows in {} ({n_outside} in all). \
+                    "`{}` is data, and is {side} the range that its distribution allows in {} ({n_outside} in all). \
                      Widen the range, or leave those rows out.",
                     span.of(self.text),
                     self.parts.row_name(observed, idx)

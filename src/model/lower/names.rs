@@ -124,7 +124,8 @@ impl<'g, 't> Lowering<'g, 't> {
             )
         } else if !self.columns.find(text).is_empty() {
             format!(
-                "`{text}` is already a column of the data. Give this another name, such as `{text}_model`."
+                "`{text}` is already a column of the data. Give this another name, such as `{text}_model`. \
+                 To fit the column, write `{text} ~ normal({text}_model, ...)`."
             )
         } else if matches!(text, "pi" | "inf" | "loglike") {
             format!("`{text}` already has a meaning. Choose another name.")

@@ -70,6 +70,11 @@ impl<'g, 't> Lowering<'g, 't> {
             let column = |part: usize| graph.column(&nodes.iter().map(|node| node[part]).collect::<Vec<_>>());
             sums([0, 1, 2, 3].map(column))?.map(Expr::sum)
         };
+        // An empty range gives zero, even if the integrand is undefined at that one point.
+        let width = ends[1] - ends[0];
+        let is_never_empty = width.always(|width| width != 0.0);
+        let [value, coarse] = [value, coarse]
+            .map(|sum| if is_never_empty { sum } else { width.choose(sum, graph.constant(0.0)) });
         self.parts.integrals.push(Integral {
             span,
             value: value.node,
