@@ -167,3 +167,18 @@ build_site() {
     say "Building the site"
     (become_trunk build)
 }
+
+have_browser() {
+    have chromedriver || return 1
+    have chromium || have chromium-browser || have google-chrome || [ -d "/Applications/Google Chrome.app" ]
+}
+
+# The browser and its driver must match, so both come from the system's package manager.
+need_browser() {
+    have_browser && return
+    local casks=chromedriver
+    [ -d "/Applications/Google Chrome.app" ] || casks="google-chrome $casks"
+    system_install "apt-get:chromium chromium-driver fonts-dejavu-core" "dnf:chromium chromedriver" \
+        pacman:chromium "brew:--cask $casks" && have_browser && return
+    die "Install Chromium or Chrome, put its chromedriver on PATH, then try again."
+}

@@ -9,11 +9,19 @@ const MODEL: &str = "a ~ uniform(-10, 10)\nb ~ uniform(0, 5)\ny ~ normal(a + b *
 /// Runs in a folder that holds these files and a few standard ones. Gives the output, or the error text.
 fn run(arguments: &str, files: &[(&str, &str)]) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
-    let standard = [("line.txt", MODEL), ("data.csv", "x,y\n0,1.1\n1,2.9\n2,5.2\n3,6.8\n"), ("bare.txt", "0 1.1\n1 2.9\n2 5.2\n3 6.8\n")];
+    let standard = [
+        ("line.txt", MODEL),
+        ("data.csv", "x,y\n0,1.1\n1,2.9\n2,5.2\n3,6.8\n"),
+        ("bare.txt", "0 1.1\n1 2.9\n2 5.2\n3 6.8\n"),
+    ];
     for (name, text) in standard.iter().chain(files) {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
-    let output = Command::new(env!("CARGO_BIN_EXE_credence")).args(arguments.split(' ')).current_dir(&folder).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_credence"))
+        .args(arguments.split(' '))
+        .current_dir(&folder)
+        .output()
+        .unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
 }
@@ -29,11 +37,20 @@ fn the_json_has_the_fixed_fields() {
     let result = json("fit line.txt --data data.csv --json", &[]);
     assert_eq!((&result["status"], &result["warnings"]), (&"ok".into(), &serde_json::json!([])));
     let b = &result["summary"]["b"];
-    assert!((b["mean"].as_f64().unwrap() - 1.94).abs() < 4.0 * b["mcse"].as_f64().unwrap() && b["ess"].as_f64().unwrap() > 1000.0);
+    assert!(
+        (b["mean"].as_f64().unwrap() - 1.94).abs() < 4.0 * b["mcse"].as_f64().unwrap()
+            && b["ess"].as_f64().unwrap() > 1000.0
+    );
     assert!((result["map"]["values"]["b"].as_f64().unwrap() - 1.94).abs() < 1e-4);
-    assert!(result["log_evidence"].is_f64() && result["log_evidence_error"].is_f64() && result["evaluations"].is_u64());
+    assert!(
+        result["log_evidence"].is_f64()
+            && result["log_evidence_error"].is_f64()
+            && result["evaluations"].is_u64()
+    );
     let best = json("fit line.txt --data data.csv --json --method map", &[]);
-    assert!(best["summary"].is_null() && best["log_evidence"].is_null() && best["map"]["log_likelihood"].is_f64());
+    assert!(
+        best["summary"].is_null() && best["log_evidence"].is_null() && best["map"]["log_likelihood"].is_f64()
+    );
 }
 
 #[test]
@@ -46,22 +63,37 @@ fn the_seed_alone_decides_the_result() {
 #[test]
 fn plain_output_reads_as_a_table() {
     let text = run("fit line.txt --data data.csv --method least-squares", &[]).unwrap();
-    assert!(text.starts_with("The fit converged.") && text.contains("b          1.94 ± 0.22") && text.contains("Reduced χ²"), "{text}");
+    assert!(
+        text.starts_with("The fit converged.")
+            && text.contains("b          1.94 ± 0.22")
+            && text.contains("Reduced χ²"),
+        "{text}"
+    );
 }
 
 #[test]
 fn named_tables_are_told_apart() {
     let model = ("two.txt", "m ~ normal(0, 100)\none.y ~ normal(m, 1)\nevents ~ normal(m, 1)");
-    let result = json("fit two.txt --data one=data.csv --data events=list.txt --method map --json", &[model, ("list.txt", "2\n6\n")]);
+    let result = json(
+        "fit two.txt --data one=data.csv --data events=list.txt --method map --json",
+        &[model, ("list.txt", "2\n6\n")],
+    );
     assert!((result["map"]["values"]["m"].as_f64().unwrap() - 4.0).abs() < 1e-3);
 }
 
 #[test]
 fn a_link_and_a_project_file_carry_the_whole_fit() {
-    let link = run("link line.txt --data data.csv --method nuts --seed 5 --start a=1 --base https://example.org/fit/", &[]).unwrap();
+    let link = run(
+        "link line.txt --data data.csv --method nuts --seed 5 --start a=1 --base https://example.org/fit/",
+        &[],
+    )
+    .unwrap();
     assert!(link.starts_with("https://example.org/fit/#/workbench?"));
     let project = Project::from_link(&link).unwrap().unwrap();
-    assert_eq!((&*project.model().text, &*project.settings.method, project.settings.seed), (MODEL, "nuts", 5));
+    assert_eq!(
+        (&*project.model().text, &*project.settings.method, project.settings.seed),
+        (MODEL, "nuts", 5)
+    );
     let by_file = json("fit saved.json --json", &[("saved.json", &project.to_file())]);
     assert_eq!(by_file, json("fit line.txt --data data.csv --method nuts --seed 5 --start a=1 --json", &[]));
 }
@@ -70,7 +102,10 @@ fn a_link_and_a_project_file_carry_the_whole_fit() {
 fn bad_input_fails_with_its_cause() {
     let typo = [("typo.txt", "a ~ uniform(0, 1)\ny ~ normal(a * X, 1)")];
     for (arguments, words) in [
-        ("fit typo.txt --data data.csv", "typo.txt, line 2, column 16: `X` is not defined. Did you mean `x`?"),
+        (
+            "fit typo.txt --data data.csv",
+            "typo.txt, line 2, column 16: `X` is not defined. Did you mean `x`?",
+        ),
         ("link typo.txt --data data.csv --base x", "line 2, column 16"),
         ("fit line.txt --data absent.csv", "Cannot read absent.csv"),
         ("fit line.txt --data data.csv --method magic", "no method `magic`"),
@@ -91,9 +126,19 @@ fn an_unreliable_fit_is_not_an_error() {
 #[test]
 fn models_are_compared_and_data_simulated() {
     let flat = [("flat.txt", "a ~ uniform(-10, 10)\ny ~ normal(a, 0.5)")];
-    assert!(run("compare flat.txt line.txt --data data.csv", &flat).unwrap().starts_with("There is strong evidence for line over flat"));
+    assert!(
+        run("compare flat.txt line.txt --data data.csv", &flat)
+            .unwrap()
+            .starts_with("There is strong evidence for line over flat")
+    );
     let simulated = run("simulate line.txt --data data.csv --start a=100 --start b=0", &[]).unwrap();
     let table = json("read new.csv --json", &[("new.csv", &simulated)]);
     assert_eq!((&table["rows"], &table["columns"][1]["name"]), (&4.into(), &"y".into()));
-    assert!(table["columns"][1]["values"].as_array().unwrap().iter().all(|y| (y.as_f64().unwrap() - 100.0).abs() < 2.5));
+    assert!(
+        table["columns"][1]["values"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|y| (y.as_f64().unwrap() - 100.0).abs() < 2.5)
+    );
 }

@@ -100,7 +100,7 @@ impl Sample {
 
     /// R-hat between independent groups, each read step by step across its walkers.
     pub fn r_hat(&self, column: &[f64]) -> Option<f64> {
-        const MAX_DRAWS: usize = 5000;
+        const MAX_DRAWS: usize = 2000;
         let Layout::Chains { n_chains, n_groups } = self.layout else { return None };
         let n_steps = column.len() / n_chains;
         let group = |walkers: &[&[f64]]| -> Vec<f64> {

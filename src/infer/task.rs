@@ -1,7 +1,7 @@
 //! A unit of work, and the place where it is done.
 
 use super::methods::{ensemble, map, metropolis, nested, nuts, tempering};
-use super::parts::{bridge, climb, importance, smc};
+use super::parts::{bridge, climb, importance, scout, smc};
 use crate::model::{Tally, Target};
 use futures::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
@@ -43,6 +43,7 @@ tasks! {
     smc::Explore,
     climb::Climb,
     importance::Weigh,
+    scout::Scout,
     bridge::Evaluate,
     map::Search,
     ensemble::MoveWalkers,

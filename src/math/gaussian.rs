@@ -80,10 +80,6 @@ impl Moments {
         let dim = self.origin.len();
         DMatrix::from_fn(dim, dim, |i, j| self.second[i.max(j)][i.min(j)] / self.weight - shift(i) * shift(j))
     }
-
-    pub fn gaussian(&self) -> Gaussian {
-        Gaussian::new(self.mean(), self.covariance())
-    }
 }
 
 impl Gaussian {
@@ -115,6 +111,47 @@ impl Gaussian {
         Self { mean, factor: rows(lower), inverse: rows(inverse), log_volume }
     }
 
+    /// The mean and covariance of at least one point. A covariance matrix cannot hold a cloud that is
+    /// over 10⁷ times longer than it is thin, as a line's intercept at the Unix epoch makes it. Such a
+    /// cloud is whitened by the first estimate and measured again.
+    pub fn of<'p>(points: impl Iterator<Item = &'p [f64]> + Clone) -> Self {
+        let moments = Moments::of(points.clone());
+        let first = Self::new(moments.mean(), moments.covariance());
+        if !first.is_thin() {
+            return first;
+        }
+        let mut whitened = Moments::about(&vec![0.0; first.dim()]);
+        points.for_each(|point| whitened.add(&first.whiten(point), 1.0));
+        first.composed(&Self::new(
+            whitened.mean(),
+            whitened.covariance() + DMatrix::identity(first.dim(), first.dim()) * 1e-12,
+        ))
+    }
+
+    /// Whether some coordinate is so nearly fixed by the others that rounding may have widened it.
+    pub fn is_thin(&self) -> bool {
+        (0..self.dim()).any(|axis| self.factor[axis][axis] < 1e-5 * self.sd(axis))
+    }
+
+    /// The Gaussian that is `inner` in the coordinates that this one whitens.
+    pub fn composed(&self, inner: &Self) -> Self {
+        let product = |left: &Points, right: &Points| {
+            let mut product = Points::zeros(self.dim(), self.dim());
+            for (row, middle) in (0..self.dim()).flat_map(|row| (0..=row).map(move |middle| (row, middle))) {
+                product[row]
+                    .iter_mut()
+                    .zip(&right[middle])
+                    .for_each(|(sum, x)| *sum += left[row][middle] * x);
+            }
+            product
+        };
+        let mut mean = inner.mean.clone();
+        self.colour(&mut mean, &self.mean);
+        let (factor, inverse) =
+            (product(&self.factor, &inner.factor), product(&inner.inverse, &self.inverse));
+        Self { mean, factor, inverse, log_volume: self.log_volume + inner.log_volume }
+    }
+
     pub fn diagonal(mean: Vec<f64>, sds: &[f64]) -> Self {
         Self::new(
             mean,
@@ -141,7 +178,13 @@ impl Gaussian {
 
     /// With every standard deviation multiplied by `scale`.
     pub fn scaled(&self, scale: f64) -> Self {
-        Self::new(self.mean.clone(), self.covariance() * (scale * scale))
+        let mut scaled =
+            Self { log_volume: self.log_volume + self.dim() as f64 * scale.ln(), ..self.clone() };
+        for row in 0..self.dim() {
+            scaled.factor[row].iter_mut().for_each(|x| *x *= scale);
+            scaled.inverse[row].iter_mut().for_each(|x| *x /= scale);
+        }
+        scaled
     }
 
     /// Replaces z by `centre` + L z.
@@ -154,8 +197,19 @@ impl Gaussian {
 
     /// L⁻¹ (point − mean).
     pub fn whiten(&self, point: &[f64]) -> Vec<f64> {
-        let offset: Vec<f64> = point.iter().zip(&self.mean).map(|(x, mean)| x - mean).collect();
-        self.inverse.iter().map(|row| dot(row, &offset)).collect()
+        self.whitened(point).collect()
+    }
+
+    #[inline]
+    pub fn whitened(&self, point: &[f64]) -> impl Iterator<Item = f64> {
+        (0..point.len()).map(|row| {
+            self.inverse[row][..=row]
+                .iter()
+                .zip(&*point)
+                .zip(&self.mean)
+                .map(|((entry, x), mean)| entry * (x - mean))
+                .sum()
+        })
     }
 
     /// Replaces a gradient by the one in whitened coordinates, Lᵀ g.
@@ -175,15 +229,7 @@ impl Gaussian {
 
     /// The squared Mahalanobis distance from the mean.
     pub fn distance(&self, point: &[f64]) -> f64 {
-        let whitened = |row: usize| -> f64 {
-            self.inverse[row][..=row]
-                .iter()
-                .zip(point)
-                .zip(&self.mean)
-                .map(|((entry, x), mean)| entry * (x - mean))
-                .sum()
-        };
-        (0..point.len()).map(|row| whitened(row).powi(2)).sum()
+        self.whitened(point).map(|z| z * z).sum()
     }
 
     /// The same for four points at once, given a lane for each coordinate. `offsets` is scratch space.

@@ -124,6 +124,9 @@ fn reduced_sine<const N: usize>(x: Lane, k: Lane, parity: Lane, pi: &[f64; N]) -
 /// Evaluates the even and odd terms as two chains, which halves the latency of Horner's rule.
 #[inline(always)]
 fn polynomial<const N: usize>(x: Lane, x2: Lane, coefficients: &[f64; N]) -> Lane {
+    // Hidden from the compiler, the coefficients stay in memory. Chromium rebuilds a vector constant
+    // from integer registers at each use, which is a third slower than loading it.
+    let coefficients = std::hint::black_box(coefficients);
     let chain = |last: usize| {
         let mut sum = Lane::splat(coefficients[last]);
         for step in 1..=last / 2 {

@@ -104,5 +104,6 @@ fn deviance_residual<'g>(count: Expr<'g>, mean: Expr<'g>) -> Expr<'g> {
     let exact = excess.unary(Op::Sign) * (2.0 * (count.xlogy(count / mean) - excess)).sqrt();
     // Where the two nearly agree the exact form loses its digits, and this one has none to lose.
     let close = excess / ((count + 2.0 * mean) / 3.0).sqrt();
-    excess.unary(Op::Abs).less(1e-3 * mean).choose(close, exact)
+    let residual = excess.unary(Op::Abs).less(1e-3 * mean).choose(close, exact);
+    count.binary(Op::Equal, count.graph.constant(0.0)).choose(-(2.0 * mean).sqrt(), residual)
 }

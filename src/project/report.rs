@@ -169,9 +169,10 @@ impl Findings {
             self.shown = summarise(&model.quantity_names(), sample);
         }
         (self.arrangement, self.modes) = (arranged.changes.clone(), arranged.modes.clone());
-        let n_notable = self.modes.iter().filter(|mode| mode.probability >= 0.01).count();
+        let notable = || self.modes.iter().map(|mode| mode.probability).filter(|&share| share >= 0.01);
         if self.has_several_modes() {
-            let count = if n_notable > 1 { n_notable } else { self.modes.len() };
+            let is_most = notable().count() > 1 && notable().sum::<f64>() > 0.9;
+            let count = if is_most { notable().count() } else { self.modes.len() };
             self.notes.push(format!("The posterior has {count} separate modes, so one mean and sd do not describe it. Read each mode's own values."));
         }
         let main_mode = shown.select((0..picks.len()).filter(|&idx| arranged.mode_of[picks[idx]] == 0));

@@ -48,8 +48,12 @@ pub fn two_bursts() -> Problem {
     let at = |start: f64| {
         let is_near = (start - 300.0).abs() < 8.0 || (start - 1100.0).abs() < 8.0;
         let (offsets, stride) = if is_near { (midpoints(-0.05, 0.05, 37), 1) } else { (vec![0.0], 60) };
-        let term = |start: f64, duration: f64| (count(start + duration) - count(start)) * 5f64.ln() - (n + 2.0) * (1441.0 + 4.0 * duration).ln();
-        let terms = offsets.iter().flat_map(|offset| durations.iter().step_by(stride).map(move |&duration| term(start + offset, duration)));
+        let term = |start: f64, duration: f64| {
+            (count(start + duration) - count(start)) * 5f64.ln() - (n + 2.0) * (1441.0 + 4.0 * duration).ln()
+        };
+        let terms = offsets.iter().flat_map(|offset| {
+            durations.iter().step_by(stride).map(move |&duration| term(start + offset, duration))
+        });
         Quadrature(terms.collect()).log_evidence() + libm::lgamma(n + 2.0)
     };
     let sums = Quadrature(starts.iter().map(|&start| at(start)).collect());
@@ -58,9 +62,18 @@ pub fn two_bursts() -> Problem {
 }
 
 /// A sinusoid with normal amplitudes, which integrate out, on a grid of frequencies of equal prior weight.
-fn period_search(name: &str, prior: &str, frequencies: &[f64], times: &[f64], truth: f64, amplitude: f64) -> Problem {
+fn period_search(
+    name: &str,
+    prior: &str,
+    frequencies: &[f64],
+    times: &[f64],
+    truth: f64,
+    amplitude: f64,
+) -> Problem {
     let y = noisy(times.iter().map(|t| amplitude * (TAU * truth * t + 1.0).cos()), 1.0, &mut rng());
-    let text = format!("f ~ {prior}\na ~ normal(0, 3)\nb ~ normal(0, 3)\ny ~ normal(a * cos(2 * pi * f * t) + b * sin(2 * pi * f * t), 1)");
+    let text = format!(
+        "f ~ {prior}\na ~ normal(0, 3)\nb ~ normal(0, 3)\ny ~ normal(a * cos(2 * pi * f * t) + b * sin(2 * pi * f * t), 1)"
+    );
     let flat: f64 = y.iter().map(|y| -0.5 * (y * y + TAU.ln())).sum();
     let marginal = |f: &f64| {
         let (mut precision, mut projection) = (Matrix2::identity() / 9.0, Vector2::zeros());
@@ -68,10 +81,16 @@ fn period_search(name: &str, prior: &str, frequencies: &[f64], times: &[f64], tr
             let basis = Vector2::from(<[f64; 2]>::from((TAU * f * t).sin_cos()));
             (precision, projection) = (precision + basis * basis.transpose(), projection + basis * *y);
         }
-        flat + 0.5 * projection.dot(&(precision.try_inverse().unwrap() * projection)) - 0.5 * (81.0 * precision.determinant()).ln()
+        flat + 0.5 * projection.dot(&(precision.try_inverse().unwrap() * projection))
+            - 0.5 * (81.0 * precision.determinant()).ln()
     };
     let sums = Quadrature(frequencies.iter().map(marginal).collect());
-    problem(name, spec(&text, &[("t", times), ("y", &y)]), sums.log_evidence(), &[("f", sums.moments(frequencies.iter().copied()))])
+    problem(
+        name,
+        spec(&text, &[("t", times), ("y", &y)]),
+        sums.log_evidence(),
+        &[("f", sums.moments(frequencies.iter().copied()))],
+    )
 }
 
 /// Nightly observations at almost the same hour, searched up to 100 cycles a day: 200 aliases that slowly fade.
@@ -92,7 +111,8 @@ pub fn narrow_period() -> Problem {
 pub fn needle() -> Problem {
     let text = "a ~ uniform(0, 1e6)\nb ~ uniform(0, 1e6)\nc ~ uniform(-1e6, 0)\n\
                 loglike += normal_lpdf(a, 123456, 1) + normal_lpdf(b - a, 500000, 0.1) + normal_lpdf(c + b, -300000, 1)";
-    let moments = [("a", (123_456.0, 1.0)), ("b", (623_456.0, 1.01f64.sqrt())), ("c", (-923_456.0, 2.01f64.sqrt()))];
+    let moments =
+        [("a", (123_456.0, 1.0)), ("b", (623_456.0, 1.01f64.sqrt())), ("c", (-923_456.0, 2.01f64.sqrt()))];
     problem("needle", spec(text, &[]), -3.0 * 1e6f64.ln(), &moments)
 }
 
@@ -103,18 +123,36 @@ pub fn log_uniform() -> Problem {
     let (mean, sd) = mean_and_sd(&y, None);
     let (ms, ss) = (midpoints(4.0, 7.0, 1500), midpoints(1.0, 7.0, 600));
     let pairs = || ms.iter().flat_map(|&m| ss.iter().map(move |&s| (m, s)));
-    let at = |(m, s): (f64, f64)| -12.0 * (s + 0.5 * TAU.ln()) - (11.0 * sd * sd + 12.0 * (mean - m.exp()).powi(2)) / (2.0 * (2.0 * s).exp());
+    let at = |(m, s): (f64, f64)| {
+        -12.0 * (s + 0.5 * TAU.ln())
+            - (11.0 * sd * sd + 12.0 * (mean - m.exp()).powi(2)) / (2.0 * (2.0 * s).exp())
+    };
     let sums = Quadrature(pairs().map(at).collect());
-    let moments = [("m", sums.moments(pairs().map(|(m, _)| m.exp()))), ("log_s", sums.moments(pairs().map(|(_, s)| s)))];
-    problem("log-uniform", spec(text, &[("y", &y)]), sums.log_evidence() + (3.0 * 6.0 / 1e12f64.ln().powi(2)).ln(), &moments)
+    let moments = [
+        ("m", sums.moments(pairs().map(|(m, _)| m.exp()))),
+        ("log_s", sums.moments(pairs().map(|(_, s)| s))),
+    ];
+    problem(
+        "log-uniform",
+        spec(text, &[("y", &y)]),
+        sums.log_evidence() + (3.0 * 6.0 / 1e12f64.ln().powi(2)).ln(),
+        &moments,
+    )
 }
 
 /// Five Cauchy priors times Cauchy likelihoods. Each has tails like x⁻⁴, so it is judged by an angle.
 pub fn heavy_tails() -> Problem {
     let text = "x[5] ~ cauchy(0, 1)\nloglike += cauchy_lpdf(3, x, 2)\nangle = atan(x[1])";
     let angles = midpoints(-PI / 2.0, PI / 2.0, 100_000);
-    let sums = Quadrature(angles.iter().map(|angle| (2.0 / PI / (4.0 + (angle.tan() - 3.0).powi(2))).ln()).collect());
-    problem("heavy tails", spec(text, &[]), 5.0 * (3.0 / PI / 18.0).ln(), &[("angle", sums.moments(angles.iter().copied()))])
+    let sums = Quadrature(
+        angles.iter().map(|angle| (2.0 / PI / (4.0 + (angle.tan() - 3.0).powi(2))).ln()).collect(),
+    );
+    problem(
+        "heavy tails",
+        spec(text, &[]),
+        5.0 * (3.0 / PI / 18.0).ln(),
+        &[("angle", sums.moments(angles.iter().copied()))],
+    )
 }
 
 /// Neal's funnel, written in the centred form so that no transform can straighten it.
@@ -129,24 +167,39 @@ pub fn tiny() -> Problem {
     let energy = noisy(nu.iter().map(|nu| 6.626e-34 * nu), sd, &mut rng());
     let text = "h ~ uniform(1e-34, 1e-33)\nE ~ normal(h * nu, 2e-21)";
     let hs = midpoints(1e-34, 1e-33, 100_000);
-    let at = |h: &f64| nu.iter().zip(&energy).map(|(nu, energy)| -0.5 * (((energy - h * nu) / sd).powi(2) + TAU.ln()) - sd.ln()).sum();
+    let at = |h: &f64| {
+        nu.iter()
+            .zip(&energy)
+            .map(|(nu, energy)| -0.5 * (((energy - h * nu) / sd).powi(2) + TAU.ln()) - sd.ln())
+            .sum()
+    };
     let sums = Quadrature(hs.iter().map(at).collect());
-    problem("tiny", spec(text, &[("nu", &nu), ("E", &energy)]), sums.log_evidence(), &[("h", sums.moments(hs.iter().copied()))])
+    problem(
+        "tiny",
+        spec(text, &[("nu", &nu), ("E", &energy)]),
+        sums.log_evidence(),
+        &[("h", sums.moments(hs.iter().copied()))],
+    )
 }
 
 /// Linear regression on 50 overlapping bumps, whose coefficients are strongly correlated.
 pub fn fifty() -> Problem {
     let (x, mut rng) = (grid(0.0, 51.0, 200), rng());
     let design = DMatrix::from_fn(200, 50, |row, k| (-(x[row] - (k + 1) as f64).powi(2) / 3.0).exp());
-    let y = noisy((&design * DVector::from_vec(noisy([0.0; 50], 2.0, &mut rng))).iter().copied(), 0.3, &mut rng);
+    let y =
+        noisy((&design * DVector::from_vec(noisy([0.0; 50], 2.0, &mut rng))).iter().copied(), 0.3, &mut rng);
     let terms: Vec<String> = (1..=50).map(|k| format!("c[{k}] * exp(-(x - {k})^2 / 3)")).collect();
     let text = format!("c[50] ~ normal(0, 2)\ny ~ normal({}, 0.3)", terms.join(" + "));
     let precision = design.transpose() * &design / 0.09 + DMatrix::identity(50, 50) / 4.0;
-    let (covariance, projection) = (precision.clone().try_inverse().unwrap(), design.transpose() * DVector::from_column_slice(&y) / 0.09);
+    let (covariance, projection) = (
+        precision.clone().try_inverse().unwrap(),
+        design.transpose() * DVector::from_column_slice(&y) / 0.09,
+    );
     let mean = &covariance * &projection;
     let flat: f64 = y.iter().map(|y| -0.5 * (y * y / 0.09 + (TAU * 0.09).ln())).sum();
     let log_evidence = flat + 0.5 * projection.dot(&mean) - 0.5 * (precision * 4.0).determinant().ln();
-    let moments = [("c[1]", 0), ("c[25]", 24), ("c[50]", 49)].map(|(name, k)| (name, (mean[k], covariance[(k, k)].sqrt())));
+    let moments = [("c[1]", 0), ("c[25]", 24), ("c[50]", 49)]
+        .map(|(name, k)| (name, (mean[k], covariance[(k, k)].sqrt())));
     problem("fifty", spec(&text, &[("x", &x), ("y", &y)]), log_evidence, &moments)
 }
 
@@ -154,12 +207,21 @@ pub fn fifty() -> Problem {
 pub fn hierarchical(n_groups: usize, noise: f64) -> Problem {
     let mut rng = rng();
     let y = noisy(noisy(vec![3.0; n_groups], 1.5, &mut rng), noise, &mut rng);
-    let text = format!("mu ~ normal(0, 10)\ntau ~ uniform(0, 10)\ntheta[{n_groups}] ~ normal(mu, tau)\ny ~ normal(theta, {noise})");
+    let text = format!(
+        "mu ~ normal(0, 10)\ntau ~ uniform(0, 10)\ntheta[{n_groups}] ~ normal(mu, tau)\ny ~ normal(theta, {noise})"
+    );
     let (n, (mean, sd), taus) = (n_groups as f64, mean_and_sd(&y, None), midpoints(0.0, 10.0, 20_000));
     let at = |tau: &f64| {
         let (within, between) = (tau * tau + noise * noise, (tau * tau + noise * noise) / n + 100.0);
-        -0.5 * ((n - 1.0) * ((TAU * within).ln() + sd * sd / within) + (TAU * n * between).ln() + mean * mean / between)
+        -0.5 * ((n - 1.0) * ((TAU * within).ln() + sd * sd / within)
+            + (TAU * n * between).ln()
+            + mean * mean / between)
     };
     let sums = Quadrature(taus.iter().map(at).collect());
-    problem(&format!("{n_groups} groups"), spec(&text, &[("y", &y)]), sums.log_evidence(), &[("tau", sums.moments(taus.iter().copied()))])
+    problem(
+        &format!("{n_groups} groups"),
+        spec(&text, &[("y", &y)]),
+        sums.log_evidence(),
+        &[("tau", sums.moments(taus.iter().copied()))],
+    )
 }

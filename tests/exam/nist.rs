@@ -30,11 +30,18 @@ impl Set {
     pub fn spec(&self, noise: &str) -> Spec {
         let prior = |(idx, name): (usize, &String)| {
             let values = [self.start1[idx], self.start2[idx], self.certified_values[idx]];
-            let (low, high) = (values.into_iter().fold(f64::MAX, f64::min), values.into_iter().fold(f64::MIN, f64::max));
+            let (low, high) =
+                (values.into_iter().fold(f64::MAX, f64::min), values.into_iter().fold(f64::MIN, f64::max));
             format!("{name} ~ uniform({:?}, {:?})\n", low - 0.1 * low.abs(), high + 0.1 * high.abs())
         };
         let priors: String = self.parameters.iter().enumerate().map(prior).collect();
-        let text = format!("{priors}{noise}\nresponse = {}\nresponse ~ normal({}, sigma)", self.response, self.model);
-        Spec { tables: vec![Dataset::of_table("data", read(&reference(&format!("data/nist/{}", self.csv))))], ..spec(&text, &[]) }
+        let text = format!(
+            "{priors}{noise}\nresponse = {}\nresponse ~ normal({}, sigma)",
+            self.response, self.model
+        );
+        Spec {
+            tables: vec![Dataset::of_table("data", read(&reference(&format!("data/nist/{}", self.csv))))],
+            ..spec(&text, &[])
+        }
     }
 }

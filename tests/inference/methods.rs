@@ -7,7 +7,9 @@ use futures::executor::block_on;
 
 #[test]
 fn the_default_is_right_on_the_cases() {
-    for name in ["cosine-narrow", "cosine-wide", "gluon", "partons", "peaks-0", "peaks-1", "peaks-2", "plateau"] {
+    for name in
+        ["cosine-narrow", "cosine-wide", "gluon", "partons", "peaks-0", "peaks-1", "peaks-2", "plateau"]
+    {
         let findings = case(name).assert_right("auto", 1);
         assert!(findings.evidence.unwrap().error < 0.025, "{name}");
     }
@@ -20,12 +22,23 @@ fn the_default_is_right_on_real_data() {
         case(name).assert_right("auto", 1);
     }
     let peak = fit(&with(&case("burst").spec, "map", 1, &[])).peak.unwrap();
-    assert!((peak.log_likelihood + 16020.08).abs() < 0.1 && (peak.values[2] - 607.76).abs() < 0.01, "{peak:?}");
+    assert!(
+        (peak.log_likelihood + 16020.08).abs() < 0.1 && (peak.values[2] - 607.76).abs() < 0.01,
+        "{peak:?}"
+    );
 }
 
 #[test]
 fn the_default_is_right_on_hard_problems() {
-    for problem in [exact::needle(), exact::tiny(), exact::log_uniform(), exact::heavy_tails(), exact::funnel(), exact::aliases(), exact::fifty()] {
+    for problem in [
+        exact::needle(),
+        exact::tiny(),
+        exact::log_uniform(),
+        exact::heavy_tails(),
+        exact::funnel(),
+        exact::aliases(),
+        exact::fifty(),
+    ] {
         problem.assert_right("auto", 1);
     }
 }
@@ -36,9 +49,17 @@ fn every_mode_has_its_weight() {
     let eggbox = [[0.08; 8].as_slice(), &[0.04; 8], &[0.02; 2]].concat();
     for (name, weights) in [("cosine-degenerate", vec![0.125; 8]), ("eggbox", eggbox)] {
         let findings = case(name).assert_right("auto", 1);
-        assert_eq!(findings.modes.iter().filter(|mode| mode.probability >= 0.01).count(), weights.len(), "{name}");
+        assert_eq!(
+            findings.modes.iter().filter(|mode| mode.probability >= 0.01).count(),
+            weights.len(),
+            "{name}"
+        );
         for (mode, weight) in findings.modes.iter().zip(weights) {
-            assert!((mode.probability - weight).abs() < 4.0 * (weight / 5000.0f64).sqrt(), "{name}: {} for {weight}", mode.probability);
+            assert!(
+                (mode.probability - weight).abs() < 4.0 * (weight / 5000.0f64).sqrt(),
+                "{name}: {} for {weight}",
+                mode.probability
+            );
         }
     }
 }
@@ -64,7 +85,11 @@ fn each_choice_of_move_or_proposal_is_right() {
     for (method, option) in choices {
         let findings = fit(&with(&problem.spec, method, 1, &[option]));
         let misses = problem.misses(&findings, 0.25, 4.0);
-        assert!(misses.is_empty() && findings.is_reliable(), "{option:?}: {misses:?} {:?}", findings.troubles);
+        assert!(
+            misses.is_empty() && findings.is_reliable(),
+            "{option:?}: {misses:?} {:?}",
+            findings.troubles
+        );
     }
 }
 
@@ -75,7 +100,10 @@ fn the_marking_rejects_a_wrong_answer() {
 }
 
 fn small() -> Spec {
-    spec("a ~ normal(0, 3)\nb ~ uniform(-5, 5)\ny ~ normal(a + b * x, 1)", &[("x", &[-1.0, 0.0, 1.0, 2.0]), ("y", &[0.3, 1.1, 1.8, 3.2])])
+    spec(
+        "a ~ normal(0, 3)\nb ~ uniform(-5, 5)\ny ~ normal(a + b * x, 1)",
+        &[("x", &[-1.0, 0.0, 1.0, 2.0]), ("y", &[0.3, 1.1, 1.8, 3.2])],
+    )
 }
 
 #[test]
@@ -99,7 +127,11 @@ fn every_sampler_runs_until_it_has_the_draws_asked_for() {
         let findings = fit(&spec);
         assert!(findings.is_reliable(), "{}: {:?}", method.name, findings.troubles);
         for name in ["a", "b"] {
-            assert!(statistic(&findings, name).spread.as_ref().unwrap().ess >= 20_000.0, "{} {name}", method.name);
+            assert!(
+                statistic(&findings, name).spread.as_ref().unwrap().ess >= 20_000.0,
+                "{} {name}",
+                method.name
+            );
         }
     }
 }
@@ -126,8 +158,14 @@ fn an_extended_run_is_reproduced_by_its_settings() {
 #[test]
 fn too_few_temperatures_show_in_the_errors() {
     let problem = case("peaks-0");
-    let [few, many] = ["3", "30"].map(|n| fit(&with(&problem.spec, "tempering", 1, &[("temperatures", n)])).details.ladder.unwrap());
-    for estimate in [few.thermodynamic_integration, few.stepping_stones, many.thermodynamic_integration, many.stepping_stones] {
+    let [few, many] = ["3", "30"]
+        .map(|n| fit(&with(&problem.spec, "tempering", 1, &[("temperatures", n)])).details.ladder.unwrap());
+    for estimate in [
+        few.thermodynamic_integration,
+        few.stepping_stones,
+        many.thermodynamic_integration,
+        many.stepping_stones,
+    ] {
         assert!((estimate.value - problem.log_evidence).abs() < 4.0 * estimate.error, "{estimate:?}");
     }
     assert!(few.thermodynamic_integration.error > 5.0 * many.thermodynamic_integration.error);
@@ -138,8 +176,13 @@ fn short_searches_miss_and_say_so() {
     let problem = exact::two_bursts();
     let best = fit(&with(&problem.spec, "map", 1, &[])).peak.unwrap().log_likelihood;
     for search in ["annealing", "evolution"] {
-        let runs: Vec<_> = (1..=4).map(|seed| fit(&with(&problem.spec, "map", seed, &[("search", search), ("budget", "200")]))).collect();
-        let missed: Vec<_> = runs.iter().filter(|findings| findings.peak.as_ref().unwrap().log_likelihood < best - 1.0).collect();
+        let runs: Vec<_> = (1..=4)
+            .map(|seed| fit(&with(&problem.spec, "map", seed, &[("search", search), ("budget", "200")])))
+            .collect();
+        let missed: Vec<_> = runs
+            .iter()
+            .filter(|findings| findings.peak.as_ref().unwrap().log_likelihood < best - 1.0)
+            .collect();
         assert!(!missed.is_empty() && missed.iter().all(|findings| !findings.is_reliable()), "{search}");
     }
 }
@@ -154,9 +197,15 @@ fn nuts_says_when_there_are_steps() {
 fn many_rows_are_explored_on_a_few_and_answered_from_all() {
     let x = crate::exam::grid(-1.0, 1.0, 30_000);
     let y = crate::exam::noisy(x.iter().map(|x| 2.0 + x), 1.0, &mut crate::exam::rng());
-    let findings = fit(&spec("a ~ uniform(-9, 9)\nb ~ uniform(-9, 9)\ny ~ normal(a + b * x, 1)", &[("x", &x), ("y", &y)]));
+    let findings = fit(&spec(
+        "a ~ uniform(-9, 9)\nb ~ uniform(-9, 9)\ny ~ normal(a + b * x, 1)",
+        &[("x", &x), ("y", &y)],
+    ));
     let (a, sd) = (statistic(&findings, "a"), 30_000f64.sqrt().recip());
-    assert!((a.mean - y.iter().sum::<f64>() / 30_000.0).abs() < 0.1 * sd && (a.sd / sd - 1.0).abs() < 0.1, "{a:?}");
+    assert!(
+        (a.mean - y.iter().sum::<f64>() / 30_000.0).abs() < 0.1 * sd && (a.sd / sd - 1.0).abs() < 0.1,
+        "{a:?}"
+    );
 }
 
 #[test]

@@ -8,8 +8,13 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 fn holding(values: Vec<f64>, text: &str) -> Project {
-    let labels = Column { name: "label".into(), heading: text.into(), values: Values::Text(vec![text.into(); values.len()]) };
-    let mut dataset = Dataset::of_table("data", Table { columns: vec![Column::numbers("x", values), labels] });
+    let labels = Column {
+        name: "label".into(),
+        heading: text.into(),
+        values: Values::Text(vec![text.into(); values.len()]),
+    };
+    let mut dataset =
+        Dataset::of_table("data", Table { columns: vec![Column::numbers("x", values), labels] });
     dataset.excluded.insert(1);
     dataset.ranges.push(RowRange { column: "x".into(), from: Some(0.1), to: None });
     let mut project = Project { tables: vec![dataset], title: text.into(), ..Project::default() };
@@ -48,12 +53,18 @@ fn a_stored_project_opens_whole() {
     let [rows, recipe] = [0, 1].map(|idx| project.tables[idx].table().unwrap());
     assert_eq!(rows.columns[0].values, Values::Numbers(vec![0.1, f64::NAN, f64::NEG_INFINITY, 5e-324, 2.0]));
     assert_eq!(project.tables[0].kept_rows(&rows), [0]);
-    assert_eq!((project.active, project.settings.seed, &*project.settings.options["walkers"]), (1, u64::MAX, "50"));
+    assert_eq!(
+        (project.active, project.settings.seed, &*project.settings.options["walkers"]),
+        (1, u64::MAX, "50")
+    );
     // A recipe stands for its rows, so it must always give the same ones.
-    let stored = read_table(include_bytes!("../fixtures/recipe-1.csv"), &ReadOptions::default()).unwrap().table;
+    let stored =
+        read_table(include_bytes!("../fixtures/recipe-1.csv"), &ReadOptions::default()).unwrap().table;
     assert_eq!(stored.columns.len(), recipe.columns.len());
     for (stored, made) in stored.columns.iter().zip(&recipe.columns) {
-        let (Values::Numbers(stored), Values::Numbers(made)) = (&stored.values, &made.values) else { panic!() };
+        let (Values::Numbers(stored), Values::Numbers(made)) = (&stored.values, &made.values) else {
+            panic!()
+        };
         assert!(stored.iter().zip(made).all(|(a, b)| (a - b).abs() <= 1e-12 * a.abs()), "{made:?}");
     }
 }
@@ -64,7 +75,13 @@ fn every_example_recovers_its_truth_and_has_a_short_link() {
         let project = example.project();
         let Origin::Recipe(recipe) = &project.tables[0].origin else { panic!("{} has rows", example.title) };
         let findings = fit(&project.spec(0));
-        assert!(findings.is_reliable() && findings.goodness[0].warnings.is_empty(), "{}: {:?} {:?}", example.title, findings.troubles, findings.notes);
+        assert!(
+            findings.is_reliable() && findings.goodness[0].warnings.is_empty(),
+            "{}: {:?} {:?}",
+            example.title,
+            findings.troubles,
+            findings.notes
+        );
         for (name, truth) in &recipe.truth {
             let found = statistic(&findings, name);
             assert!((found.mean - truth).abs() < 4.0 * found.sd, "{}: {found:?}", example.title);

@@ -21,14 +21,22 @@ fn calibrate(text: &str, x: &[f64], method: &str) {
     for (truth, seed) in truths.iter().zip(1..) {
         let y = simulate(&model, truth, &mut rng).unwrap().remove(0).1;
         let columns = if x.len() == y.len() { vec![("x", x), ("y", &y[..])] } else { vec![("y", &y[..])] };
-        let draws = threads::fit(&with(&spec(text, &columns), method, seed, &[]), 1, true).unwrap().gallery.unwrap().draws;
+        let draws = threads::fit(&with(&spec(text, &columns), method, seed, &[]), 1, true)
+            .unwrap()
+            .gallery
+            .unwrap()
+            .draws;
         for ((column, truth), counts) in draws.columns.iter().zip(truth).zip(&mut counts) {
-            counts[(N_BINS * column.iter().filter(|&x| x < truth).count() / column.len()).min(N_BINS - 1)] += 1.0;
+            counts[(N_BINS * column.iter().filter(|&x| x < truth).count() / column.len()).min(N_BINS - 1)] +=
+                1.0;
         }
     }
     let expected = N_TRIALS as f64 / N_BINS as f64;
     for (counts, parameter) in counts.iter().zip(&model.parts.parameters) {
-        let p = chi_squared_tail(counts.iter().map(|count| (count - expected).powi(2) / expected).sum(), N_BINS as f64 - 1.0);
+        let p = chi_squared_tail(
+            counts.iter().map(|count| (count - expected).powi(2) / expected).sum(),
+            N_BINS as f64 - 1.0,
+        );
         println!("ranks of {} by {method}: p = {p:.3}", parameter.name);
         // About twenty of these are checked, so together they fail by chance one time in a hundred.
         assert!(p > 0.0005, "{counts:?}");

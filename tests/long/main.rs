@@ -22,16 +22,27 @@ fn sweep(problem: Problem, limit: f64) {
     let scatter = mean_and_sd(&evidences().map(|evidence| evidence.value).collect::<Vec<_>>(), None).1;
     let quoted = root_mean_square(evidences().map(|evidence| evidence.error));
     let mean_scatter = |name: &str| {
-        let scatter = mean_and_sd(&runs.iter().map(|findings| statistic(findings, name).mean).collect::<Vec<_>>(), None).1;
+        let scatter = mean_and_sd(
+            &runs.iter().map(|findings| statistic(findings, name).mean).collect::<Vec<_>>(),
+            None,
+        )
+        .1;
         scatter / root_mean_square(runs.iter().map(|findings| statistic(findings, name).mcse().unwrap()))
     };
     let ratios: Vec<f64> = problem.moments.iter().map(|(name, ..)| mean_scatter(name)).collect();
     let evaluations = runs.iter().map(|findings| findings.tally.evaluations).sum::<u64>() / N_SEEDS;
-    println!("{}: error {error:.3}, scatter {scatter:.3}, quoted {quoted:.3}, means' scatter over quoted {ratios:.2?}, {evaluations} evaluations", problem.name);
+    println!(
+        "{}: error {error:.3}, scatter {scatter:.3}, quoted {quoted:.3}, means' scatter over quoted {ratios:.2?}, {evaluations} evaluations",
+        problem.name
+    );
 
     for (findings, seed) in runs.iter().zip(1..) {
         let misses = problem.misses(findings, 0.1, f64::INFINITY);
-        assert!(findings.is_reliable() && misses.is_empty(), "seed {seed}: {misses:?} {:?}", findings.troubles);
+        assert!(
+            findings.is_reliable() && misses.is_empty(),
+            "seed {seed}: {misses:?} {:?}",
+            findings.troubles
+        );
     }
     assert!(error <= limit && (0.5..2.0).contains(&(quoted / scatter)));
     // Pooled over the quantities, since one ratio from 20 seeds is itself uncertain by a sixth.
@@ -47,14 +58,24 @@ fn examine(name: &str, required: &[&str]) {
             let findings = match result {
                 Ok(report) => report.findings,
                 Err(failure) => {
-                    assert!(failure.describe("").contains("does not suit") && !required.contains(&method), "{method}: {failure:?}");
+                    assert!(
+                        failure.describe("").contains("does not suit") && !required.contains(&method),
+                        "{method}: {failure:?}"
+                    );
                     continue;
                 }
             };
             let misses = problem.misses(&findings, 0.25, 4.0);
             println!("{name} by {method}: {} misses, {} troubles", misses.len(), findings.troubles.len());
-            assert!(misses.is_empty() || !findings.is_reliable(), "{method}, seed {seed}, is silently wrong: {misses:?}");
-            assert!(findings.is_reliable() || !required.contains(&method), "{method}, seed {seed}: {:?}", findings.troubles);
+            assert!(
+                misses.is_empty() || !findings.is_reliable(),
+                "{method}, seed {seed}, is silently wrong: {misses:?}"
+            );
+            assert!(
+                findings.is_reliable() || !required.contains(&method),
+                "{method}, seed {seed}: {:?}",
+                findings.troubles
+            );
         }
     }
 }
@@ -123,9 +144,18 @@ fn many_parameters() {
     for problem in [exact::fifty(), exact::hierarchical(198, 1.0)] {
         for seed in 1..=5 {
             let findings = fit(&with(&problem.spec, "auto", seed, &[]));
-            println!("{}: {:?} against {:.3}", problem.name, findings.evidence.unwrap(), problem.log_evidence);
+            println!(
+                "{}: {:?} against {:.3}",
+                problem.name,
+                findings.evidence.unwrap(),
+                problem.log_evidence
+            );
             let misses = problem.misses(&findings, 0.1, 3.0);
-            assert!(findings.is_reliable() && misses.is_empty(), "seed {seed}: {misses:?} {:?}", findings.troubles);
+            assert!(
+                findings.is_reliable() && misses.is_empty(),
+                "seed {seed}: {misses:?} {:?}",
+                findings.troubles
+            );
         }
     }
 }
@@ -146,10 +176,13 @@ fn map_finds_the_nist_minima_with_no_start() {
     let is_found = |set: &exam::nist::Set| {
         let peak = fit(&with(&set.spec("sigma ~ loguniform(1e-15, 1e5)"), "map", 1, &[])).peak;
         // Under this prior σ² is RSS / (n + 1) at the maximum, whichever way identical terms are labelled.
-        let rss = peak.map_or(f64::NAN, |peak| peak.values[set.parameters.len()].powi(2) * (set.n_observations + 1) as f64);
+        let rss = peak.map_or(f64::NAN, |peak| {
+            peak.values[set.parameters.len()].powi(2) * (set.n_observations + 1) as f64
+        });
         (rss / set.certified_rss - 1.0).abs() < 1e-4
     };
-    let missed: Vec<String> = exam::nist::sets().into_iter().filter(|set| !is_found(set)).map(|set| set.name).collect();
+    let missed: Vec<String> =
+        exam::nist::sets().into_iter().filter(|set| !is_found(set)).map(|set| set.name).collect();
     println!("NIST minima missed by map: {missed:?}");
     assert!(missed.len() <= 2);
 }

@@ -42,7 +42,7 @@ const TARGET_ACCEPT: Setting = Setting {
 };
 const MAX_DEPTH: Setting = Setting {
     name: "max-depth",
-    help: "The most doublings of one trajectory. The default is 10.",
+    help: "The most doublings of one trajectory. The default is 10, or 6 if the likelihood has steps.",
     choices: Choices::Whole(1, 14),
 };
 
@@ -78,7 +78,7 @@ impl Sampler {
     /// Warms up chains that start where the settings say, or else at some of `points`.
     pub async fn start(run: &mut Run, points: Option<&Points>) -> Result<Self, Failure> {
         let (settings, dim) = (run.settings.clone(), run.target.dim());
-        let n_chains = settings.number(&CHAINS).unwrap_or(4);
+        let (n_chains, has_steps) = (settings.number(&CHAINS).unwrap_or(4), run.model.has_steps());
         let Starts { mut points, seams } = match points {
             Some(points) => Starts { points: points.thinned(n_chains), seams: Vec::new() },
             None => Starts::new(run, n_chains)?,
@@ -90,7 +90,7 @@ impl Sampler {
             frame: None,
             n_warm_up: n_warm_up as u64,
             target_accept: settings.number(&TARGET_ACCEPT).unwrap_or(0.8),
-            max_depth: settings.number(&MAX_DEPTH).unwrap_or(10),
+            max_depth: settings.number(&MAX_DEPTH).unwrap_or(if has_steps { 6 } else { 10 }),
         };
         let mut needs_frame = settings.word(&METRIC) == "dense" && (2..=MAX_DENSE_DIM).contains(&dim);
         loop {

@@ -175,9 +175,12 @@ impl Chains {
             let judged = sample.relabelled(&run.model).0;
             let (scarcest, ess) = judged.least_ess().unwrap_or((0, 0.0));
             length = self.walkers[0].len();
-            let is_over = length >= patience || self.fixed.is_some() && run.settings.ess.is_none();
-            let worst = (is_over || ess >= goal).then(|| worst_r_hat(&judged));
-            if let Some(worst) = worst.filter(|worst| is_over || worst.1 < 1.01) {
+            let worst = worst_r_hat(&judged);
+            // Chains that are still this far apart after several times the usual length will not meet.
+            let is_hopeless = length >= 8 * self.first_round * run.effort && worst.1 > 1.1;
+            let is_over =
+                length >= patience || is_hopeless || self.fixed.is_some() && run.settings.ess.is_none();
+            if is_over || ess >= goal && worst.1 < 1.01 {
                 let troubles = troubles(run, (scarcest, ess), worst, goal, length >= capacity);
                 return Outcome { troubles, sample: Some(sample), ..Outcome::default() };
             }

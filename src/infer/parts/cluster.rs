@@ -33,7 +33,7 @@ pub fn cluster(points: &Points, detail: Detail) -> Vec<Cluster> {
 }
 
 fn shape_of(points: &Points, members: &[usize]) -> Gaussian {
-    Moments::of(members.iter().map(|&idx| &points[idx])).gaussian()
+    Gaussian::of(members.iter().map(|&idx| &points[idx]))
 }
 
 struct Tree<'p> {

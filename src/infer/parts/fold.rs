@@ -35,7 +35,11 @@ impl Fold {
             let spread = |key: usize| -> f64 {
                 let sorted = Self(vec![(set.clone(), key)]).folded(&points.thinned(300));
                 let sd = |&axis: &usize| mean_and_sd(&sorted.column(axis).collect::<Vec<_>>(), None).1;
-                set.iter().flatten().map(|axis| sd(axis).max(1e-300).ln()).sum()
+                let log_sd = |axis: &usize| sd(axis).max(1e-300).ln();
+                // Several parameters may give one order. Of those, the one that parts the components most clearly wins.
+                let keys: Vec<f64> = set.iter().flat_map(|component| sorted.column(component[key])).collect();
+                let blur = log_sd(&set[0][key]) - mean_and_sd(&keys, None).1.max(1e-300).ln();
+                set.iter().flatten().map(log_sd).sum::<f64>() + 0.01 * blur
             };
             let best = (0..set[0].len()).map(|key| (spread(key), key)).min_by(|a, b| a.0.total_cmp(&b.0));
             (set, best.map_or(0, |(_, key)| key))

@@ -10,7 +10,7 @@ use super::mixture::Mixture;
 use crate::infer::Site;
 use crate::math::random::{self, Rng};
 use crate::math::stats::mean_and_sd;
-use crate::math::{Gaussian, Moments, Points};
+use crate::math::{Gaussian, Points};
 use crate::model::{Density, Target};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -126,8 +126,7 @@ impl Kernel {
         for (label, cluster) in found.iter().enumerate() {
             cluster.members.iter().for_each(|&idx| cluster_of[idx] = label);
         }
-        let overall =
-            if let [only] = &found[..] { only.shape.clone() } else { Moments::of(pool.iter()).gaussian() };
+        let overall = if let [only] = &found[..] { only.shape.clone() } else { Gaussian::of(pool.iter()) };
         let mixture = Mixture::of_clusters(&found);
         Self {
             fold,

@@ -1,16 +1,16 @@
 //! A Gaussian that follows the posterior's curvature at a point, which need not be a maximum.
 
-use crate::math::Gaussian;
+use crate::math::{Gaussian, dot};
 use crate::model::Target;
 use nalgebra::DMatrix;
 
 pub fn around(target: &mut Target, point: &[f64]) -> Gaussian {
     let widths: Vec<f64> = (0..point.len()).map(|axis| width(target, point, axis)).collect();
-    let curved = if target.model.has_steps() { None } else { covariance(target, point, &widths) };
-    curved.map_or_else(
-        || Gaussian::diagonal(point.to_vec(), &widths),
-        |covariance| Gaussian::new(point.to_vec(), covariance),
-    )
+    let axes = Gaussian::diagonal(point.to_vec(), &widths);
+    let Some(first) = (!target.model.has_steps()).then(|| curved(target, &axes)).flatten() else {
+        return axes;
+    };
+    if first.is_thin() { curved(target, &first).unwrap_or(first) } else { first }
 }
 
 /// How far along an axis the log posterior takes to bend by about one half.
@@ -42,23 +42,26 @@ fn width(target: &mut Target, point: &[f64], axis: usize) -> f64 {
 }
 
 /// The inverse of the Hessian, with each eigenvalue taken by its magnitude and no direction left
-/// wider than a prior. It works in units of `widths`, where the matrix is well scaled.
-fn covariance(target: &mut Target, point: &[f64], widths: &[f64]) -> Option<DMatrix<f64>> {
+/// wider than a prior. It works in the coordinates that `frame` whitens, where the matrix is well scaled.
+fn curved(target: &mut Target, frame: &Gaussian) -> Option<Gaussian> {
     const STEP: f64 = 0.05;
-    let dim = point.len();
-    let (mut hessian, mut gradient) = (DMatrix::<f64>::zeros(dim, dim), vec![0.0; dim]);
+    let (dim, origin) = (frame.dim(), vec![0.0; frame.dim()]);
+    let (mut hessian, mut gradient) = (DMatrix::<f64>::zeros(dim, dim), origin.clone());
     for (axis, sign) in (0..dim).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-        let mut u = point.to_vec();
-        u[axis] += sign * STEP * widths[axis];
+        let mut u = origin.clone();
+        u[axis] = sign * STEP;
+        frame.colour(&mut u, &frame.mean);
         target.gradient(&u, &mut gradient).is_possible().then_some(())?;
-        (0..dim).for_each(|row| hessian[(row, axis)] -= sign * gradient[row] * widths[row] / (2.0 * STEP));
+        frame.whiten_gradient(&mut gradient);
+        (0..dim).for_each(|row| hessian[(row, axis)] -= sign * gradient[row] / (2.0 * STEP));
     }
     hessian.iter().all(|entry| entry.is_finite()).then_some(())?;
     let eigen = ((&hessian + hessian.transpose()) / 2.0).try_symmetric_eigen(1e-14, 100 * dim)?;
     let mut covariance = DMatrix::zeros(dim, dim);
     for (value, direction) in eigen.eigenvalues.iter().zip(eigen.eigenvectors.column_iter()) {
-        let direction = direction.component_mul(&nalgebra::DVector::from_column_slice(widths));
-        covariance.ger(1.0 / value.abs().max(direction.norm_squared()), &direction, &direction, 1.0);
+        let mut reach = direction.as_slice().to_vec();
+        frame.colour(&mut reach, &origin);
+        covariance.ger(1.0 / value.abs().max(dot(&reach, &reach)), &direction, &direction, 1.0);
     }
-    Some(covariance)
+    Some(frame.composed(&Gaussian::new(origin, covariance)))
 }

@@ -5,6 +5,7 @@ use super::cluster::Cluster;
 use crate::math::lanes::{self, Lane, WIDTH};
 use crate::math::random::{self, Rng};
 use crate::math::{Gaussian, Moments, Points};
+use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
 const WIDE_SHARE: f64 = 0.1;
@@ -110,28 +111,27 @@ impl Mixture {
     /// One step of weighted expectation-maximisation (Cappé et al. 2008). The old shape counts as a
     /// few more points, so a component with little to go on barely moves and none can collapse.
     pub fn refined(&self, points: &Points, weights: &[f64]) -> Self {
-        let mut moments: Vec<Moments> = self.shapes.iter().map(|shape| Moments::about(&shape.mean)).collect();
+        // Each component's sums are in the coordinates that it whitens, where they keep their digits.
+        let (dim, mut whitened) = (points.dim(), vec![0.0; points.dim()]);
+        let mut moments = vec![Moments::about(&whitened); self.shapes.len()];
         self.for_each_share(points, |idx, component, share| {
-            moments[component].add(&points[idx], share * weights[idx])
+            whitened
+                .iter_mut()
+                .zip(self.shapes[component].whitened(&points[idx]))
+                .for_each(|(out, z)| *out = z);
+            moments[component].add(&whitened, share * weights[idx]);
         });
-        let inertia = 2.0 * points.dim() as f64 + 4.0;
         let refine = |(old, moments): (&Gaussian, &Moments)| {
-            let trust = moments.n_effective() / (moments.n_effective() + inertia);
+            let trust = moments.n_effective() / (moments.n_effective() + 2.0 * dim as f64 + 4.0);
             if trust == 0.0 {
                 return (f64::MIN_POSITIVE, old.clone());
             }
-            let shift = nalgebra::DVector::from_iterator(
-                old.dim(),
-                moments.mean().iter().zip(&old.mean).map(|(new, old)| new - old),
-            );
-            let mut covariance = moments.covariance() * trust + old.covariance() * (1.0 - trust);
+            let shift = DVector::from_vec(moments.mean());
+            let mut covariance = moments.covariance() * trust + DMatrix::identity(dim, dim) * (1.0 - trust);
             covariance.ger(trust * (1.0 - trust), &shift, &shift, 1.0);
             (
                 moments.weight,
-                Gaussian::new(
-                    old.mean.iter().zip(&shift).map(|(old, shift)| old + trust * shift).collect(),
-                    covariance,
-                ),
+                old.composed(&Gaussian::new(shift.iter().map(|x| trust * x).collect(), covariance)),
             )
         };
         Self::new(self.shapes.iter().zip(&moments).map(refine))

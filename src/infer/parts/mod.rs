@@ -11,5 +11,7 @@ pub mod kernel;
 pub mod laplace;
 pub mod levenberg;
 pub mod mixture;
+pub mod scout;
 pub mod smc;
 pub mod survey;
+pub mod weighing;

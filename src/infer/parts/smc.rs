@@ -12,6 +12,8 @@ use crate::model::Target;
 use serde::{Deserialize, Serialize};
 
 const MAX_STAGES: usize = 400;
+/// The number of features along an axis from which separate modes are likely.
+const RUGGED: f64 = 100.0;
 /// Moves go on until the particles keep only this much of their correlation with their parents.
 const STALENESS: f64 = 0.25;
 
@@ -30,6 +32,8 @@ pub struct Replica {
     /// The best particle of each stage. One may lie in a mode that was later lost.
     pub leads: Particles,
     pub log_evidence: f64,
+    /// Whether the likelihood has many peaks along some axis, as it does for a frequency.
+    pub is_rugged: bool,
 }
 
 impl Task for Explore {
@@ -51,7 +55,8 @@ impl Task for Explore {
         smc.rejuvenate(site, smc.kernels(&smc.particles, smc.particles.len() / 2), smc.particles.len() / 2)
             .await;
         particles.append(&smc.particles);
-        Ok(Replica { particles, leads, log_evidence: smc.log_evidence })
+        let is_rugged = smc.terrain.n_features.iter().any(|&count| count > RUGGED);
+        Ok(Replica { particles, leads, log_evidence: smc.log_evidence, is_rugged })
     }
 }
 
@@ -202,7 +207,7 @@ impl Smc {
     /// Enough jumps to land in each feature several times, until jumps stop being accepted.
     fn n_jump_sweeps(&mut self) -> usize {
         const NANOSECONDS_PER_STAGE: f64 = 4e5;
-        let wanted = 6.0 * self.terrain.n_features.iter().sum::<f64>() / 256.0;
+        let wanted = 2.5 * self.terrain.n_features.iter().sum::<f64>() / 256.0;
         let affordable = (NANOSECONDS_PER_STAGE / (self.target.cost() + 200.0)).max(4.0);
         (wanted.min(affordable).ceil() as usize) >> self.n_idle_stages.saturating_sub(1).min(20)
     }

@@ -19,6 +19,8 @@ pub struct Survey {
     pub origins: Vec<usize>,
     /// The log evidence of each of the latest replicas.
     pub log_evidences: Vec<f64>,
+    pub is_rugged: bool,
+    /// Chosen by the first replicas, and kept.
     pub fold: Fold,
     /// Highest first. They are of the whole data even when the particles are not.
     pub summits: Vec<Summit>,
@@ -46,6 +48,7 @@ impl Survey {
             particles: Particles::new(dim),
             origins: Vec::new(),
             log_evidences: Vec::new(),
+            is_rugged: false,
             fold: Fold::default(),
             summits: Vec::new(),
         }
@@ -67,7 +70,10 @@ impl Survey {
             leads.append(&replica.leads.points);
         }
         self.log_evidences = replicas.iter().map(|replica| replica.log_evidence).collect();
-        self.fold = Fold::of_coordinates(&run.model, &self.particles.points);
+        self.is_rugged |= replicas.iter().any(|replica| replica.is_rugged);
+        if self.summits.is_empty() {
+            self.fold = Fold::of_coordinates(&run.model, &self.particles.points);
+        }
         self.particles.points = self.fold.folded(&self.particles.points);
 
         run.stage("Polishing the best points", 0.1);
@@ -120,6 +126,15 @@ impl Survey {
         starts
     }
 
+    /// Whether the particles, drawn on one row in `thinning`, lie in one mode that the curvature at
+    /// the highest summit describes, and whether the likelihood is smooth enough to be sure of that.
+    pub fn is_compact(&self, target: &mut Target, thinning: usize) -> bool {
+        let local = super::laplace::around(target, &self.summits[0].point);
+        let reach = thinning as f64 * (60.0 + 12.0 * local.dim() as f64);
+        let n_outside = self.particles.points.iter().filter(|point| local.distance(point) > reach).count();
+        !target.model.has_steps() && (n_outside as f64) < 0.01 * self.particles.len() as f64
+    }
+
     pub fn peak(&self, target: &mut Target) -> Result<Peak, String> {
         let best = &self.summits[0];
         climb::peak(target, best, self.particles.points.iter().next().unwrap_or(&best.point))
@@ -132,15 +147,4 @@ pub fn given_start(run: &mut Run, others: &[f64]) -> Option<Vec<f64>> {
     let parameters: Vec<f64> =
         run.start.iter().zip(others).map(|(given, &other)| given.unwrap_or(other)).collect();
     run.start.iter().any(Option::is_some).then(|| run.target.coordinates_of(&parameters))
-}
-
-impl Survey {
-    /// Whether the particles, drawn on one row in `thinning`, lie in one mode that the curvature at
-    /// the highest summit describes, and whether the likelihood is smooth enough to be sure of that.
-    pub fn is_compact(&self, target: &mut Target, thinning: usize) -> bool {
-        let local = super::laplace::around(target, &self.summits[0].point);
-        let reach = thinning as f64 * (60.0 + 12.0 * local.dim() as f64);
-        let n_outside = self.particles.points.iter().filter(|point| local.distance(point) > reach).count();
-        !target.model.has_steps() && (n_outside as f64) < 0.01 * self.particles.len() as f64
-    }
 }

@@ -1,0 +1,308 @@
+//! The default method's loop: weigh draws, test the weights, and mend whatever fails.
+//!
+//! The weights are believed only if their tail is sound, the proposal covers every point that the
+//! survey and the scouts reached, and the replicas saw the same modes. Otherwise the proposal adapts,
+//! or the survey is repeated with more particles.
+
+use super::chains::too_few_draws;
+use super::cluster::{Detail, cluster};
+use super::importance::{Proposal, Weighed, heavier_than};
+use super::kernel::Particles;
+use super::laplace;
+use super::mixture::Mixture;
+use super::scout::Scout;
+use super::survey::{self, N_REPLICAS, Survey};
+use crate::infer::{Details, Failure, Outcome, Run, Sample};
+use crate::math::Points;
+use crate::math::random::{self, Rng};
+use crate::math::stats::{Sorted, mean_and_sd, significant};
+use std::rc::Rc;
+
+const MAX_ADAPTATIONS: usize = 24;
+/// The work in nanoseconds that a wider survey may take. The draws get a third as much.
+const PATIENCE: f64 = 3e10;
+/// In fewer dimensions, the widened components and the prior's share reach everywhere without scouts.
+const SCOUTED_DIM: usize = 6;
+
+pub struct Weighing {
+    pub survey: Survey,
+    n_particles: usize,
+    /// The survey used one row in this many.
+    thinning: usize,
+    proposal: Proposal,
+    /// The draws from the current proposal.
+    weighed: Weighed,
+    /// The share of effective draws under each proposal since the last survey.
+    efficiencies: Vec<f64>,
+}
+
+impl Weighing {
+    pub async fn start(run: &mut Run) -> Result<Self, Failure> {
+        const SUBSAMPLE: usize = 2000;
+        let (dim, n_particles) = (run.target.dim(), survey::first_size(run.target.dim()));
+        let mut thinning = run.model.n_separable_rows().map_or(1, |n_rows| n_rows / SUBSAMPLE);
+        // A subsample is trusted only if it already shows one compact mode. If not, more rows may tell another story.
+        let survey = loop {
+            thinning = if thinning < 4 { 1 } else { thinning };
+            let mut survey = Survey::empty(dim);
+            survey.widen(run, n_particles, thinning).await?;
+            if thinning == 1 || survey.is_compact(&mut run.target, thinning) {
+                break survey;
+            }
+            thinning /= 5;
+        };
+        let best = &survey.summits[0].point;
+        let fitted = match thinning {
+            1 => fitted_to(&survey.particles.points),
+            _ => Mixture::new([(1.0, laplace::around(&mut run.target, best).scaled(1.1))]),
+        };
+        let offset = run.target.density(best).log_likelihood;
+        let offset = if offset.is_finite() { offset } else { survey.particles.densities[0].log_likelihood };
+        let proposal = Proposal { fitted, fold: survey.fold.clone(), offset };
+        Ok(Self {
+            survey,
+            n_particles,
+            thinning,
+            proposal,
+            weighed: Weighed::new(dim),
+            efficiencies: Vec::new(),
+        })
+    }
+
+    /// Runs until the draws are worth `goal` independent ones, or there is no more to be done.
+    pub async fn extend(&mut self, run: &mut Run, goal: f64) -> Result<Outcome, Failure> {
+        loop {
+            if self.weighed.n_draws == 0 {
+                self.settle(run, goal).await?;
+            }
+            let (n_draws, ess) = (self.weighed.n_draws as f64, self.weighed.ess());
+            if !self.weighed.tail().1 && self.can_adapt() && (ess < 0.3 * n_draws || ess >= goal) {
+                self.adapt(run, &Points::new(run.target.dim()));
+                continue;
+            }
+            let (capacity, is_asked) = (Sample::capacity(&run.model) as f64, run.settings.ess.is_some());
+            let affordable = (PATIENCE / 3.0 * run.effort as f64 / self.cost(run)).max(3.0 * goal);
+            let room = if is_asked { capacity } else { capacity.min(affordable) } - n_draws;
+            let mut shortfall = goal / ess;
+            if shortfall <= 1.0 || room < 1.0 {
+                let mut outcome = self.outcome(run);
+                let (scarcest, least) =
+                    outcome.sample.as_ref().and_then(Sample::least_ess).unwrap_or((0, ess));
+                shortfall = if is_asked { goal } else { goal / 2.0 } / least;
+                if shortfall <= 1.0 || room < 1.0 || !is_asked && ess > 4.0 * goal {
+                    if is_asked && shortfall > 1.0 || ess < goal.min(400.0) {
+                        let name = run.model.quantity_names()[scarcest];
+                        outcome.troubles.push(too_few_draws(run, name, least.min(ess), n_draws >= capacity));
+                    }
+                    return Ok(outcome);
+                }
+            }
+            run.stage("Drawing from the posterior", 0.8);
+            let n_more = (n_draws * (1.08 * shortfall - 1.0).clamp(0.2, 30.0)).min(room);
+            self.proposal.weigh(run, n_more as usize, &mut self.weighed).await;
+        }
+    }
+
+    /// Adapts and surveys until a pilot run of the proposal finds nothing to mend.
+    async fn settle(&mut self, run: &mut Run, goal: f64) -> Result<(), Failure> {
+        loop {
+            let least = (0.4 * goal.min(5000.0)) as usize + 500;
+            let pilot = (20 * run.target.dim() * self.proposal.fitted.weights.len()).clamp(least, 60_000);
+            run.stage("Weighing draws", 0.1);
+            self.proposal.weigh(run, pilot, &mut self.weighed).await;
+
+            let efficiency = self.weighed.ess() / pilot as f64;
+            let has_stalled =
+                self.efficiencies.iter().rev().nth(2).is_some_and(|&old| efficiency < 1.2 * old);
+            let is_wasteful = efficiency < 0.3 && goal > 3.0 * self.weighed.ess() && !has_stalled;
+            let mut uncovered = self.uncovered(run);
+            uncovered.append(&self.scouted(run).await);
+            let is_unsound = efficiency < 0.3 && !self.weighed.tail().1;
+            if (is_wasteful || is_unsound || !uncovered.is_empty()) && self.can_adapt() {
+                self.adapt(run, &uncovered);
+            } else if self.doubt(run) > 1.0 && self.can_widen(run) {
+                self.widen(run).await?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn can_adapt(&self) -> bool {
+        self.efficiencies.len() < MAX_ADAPTATIONS
+    }
+
+    fn adapt(&mut self, run: &mut Run, uncovered: &Points) {
+        let weighed = std::mem::replace(&mut self.weighed, Weighed::new(run.target.dim()));
+        self.efficiencies.push(weighed.ess() / weighed.n_draws as f64);
+        let threshold = weighed.log_mean() + (weighed.n_draws as f64 / 300.0).max(20.0).ln();
+        self.proposal.refine(&weighed);
+        self.proposal.cover(&mut run.target, uncovered, if self.survey.is_rugged { 300 } else { 16 });
+        self.proposal.cover(
+            &mut run.target,
+            &heavier_than(threshold, &weighed.points, &weighed.log_weights),
+            6,
+        );
+    }
+
+    /// A survey takes a few hundred evaluations for each particle.
+    fn can_widen(&self, run: &mut Run) -> bool {
+        let cost = (4 * self.n_particles * N_REPLICAS * 300) as f64 * (run.target.cost() + 300.0);
+        self.thinning == 1 && self.n_particles < 8000 && cost < PATIENCE * run.effort as f64
+    }
+
+    /// The proposal is kept, and will be made to cover whatever is new.
+    async fn widen(&mut self, run: &mut Run) -> Result<(), Failure> {
+        self.n_particles *= 4;
+        self.survey.widen(run, self.n_particles, 1).await?;
+        (self.weighed, self.efficiencies) = (Weighed::new(run.target.dim()), Vec::new());
+        Ok(())
+    }
+
+    /// The nanoseconds for one weighted draw.
+    fn cost(&self, run: &mut Run) -> f64 {
+        let dim = run.target.dim();
+        run.target.cost() + 100.0 + (self.proposal.fitted.weights.len() * (dim * dim + 30)) as f64 / 6.0
+    }
+
+    /// The particles where one draw would carry more than `rarity` of all the weight, if they are more
+    /// than `share` of the particles.
+    fn neglected(&self, particles: &Particles, rarity: f64, share: f64) -> Points {
+        let log_total = self.weighed.log_mean() + (self.weighed.n_draws as f64).ln();
+        let heavy =
+            heavier_than(log_total + rarity.ln(), &particles.points, &self.proposal.log_weights(particles));
+        if heavy.len() as f64 > share * particles.len() as f64 { heavy } else { Points::new(heavy.dim()) }
+    }
+
+    /// The points of the survey that the proposal neglects.
+    fn uncovered(&self, run: &mut Run) -> Points {
+        let mut witnesses =
+            if self.thinning == 1 { self.survey.particles.clone() } else { Particles::new(run.target.dim()) };
+        for summit in &self.survey.summits {
+            witnesses.push(&summit.point, run.target.density(&summit.point));
+        }
+        let many = self.neglected(&witnesses, 0.1, 0.004);
+        // A single point is enough where no draw would ever go, since it may be a mode of any weight.
+        if many.is_empty() { self.neglected(&witnesses, 30.0, 0.0) } else { many }
+    }
+
+    /// The neglected points that scouts reach. They set out from poorly covered draws up to thirty
+    /// times as often as the posterior would have them, so they notice a thousandth of the mass.
+    async fn scouted(&self, run: &mut Run) -> Points {
+        const N_PARTIES: usize = 8;
+        const N_SCOUTS: usize = 12;
+        let Weighed { points, log_weights, .. } = &self.weighed;
+        if points.dim() < SCOUTED_DIM || run.model.has_steps() || self.thinning > 1 || points.is_empty() {
+            return Points::new(points.dim());
+        }
+        let log_mean = self.weighed.log_mean();
+        let favour =
+            |log_weight: &f64| (log_weight - log_mean + (log_weight - log_mean).min(30f64.ln())).exp();
+        let picks = random::resample(
+            &mut run.rng,
+            &log_weights.iter().map(favour).collect::<Vec<_>>(),
+            N_PARTIES * N_SCOUTS,
+        );
+        let proposal = Rc::new(self.proposal.clone());
+        let party = |unit: usize, rng| Scout {
+            rng,
+            proposal: proposal.clone(),
+            starts: points.select(picks.iter().copied().skip(unit).step_by(N_PARTIES)),
+        };
+        let mut visited = Particles::new(points.dim());
+        run.round(N_PARTIES, party).await.iter().for_each(|party| visited.append(party));
+        self.neglected(&visited, 0.02, 0.02)
+    }
+
+    /// How strongly the survey suggests that modes remain unfound. Above 1 is worth a wider survey,
+    /// and above 3 makes the result unreliable.
+    fn doubt(&self, run: &mut Run) -> f64 {
+        if !self.uncovered(run).is_empty() || self.thinning == 1 && self.has_lost_evidence() {
+            return f64::INFINITY;
+        }
+        self.doubt_from_replicas()
+    }
+
+    /// The Good-Turing estimate of the share of the posterior that no replica reached, over what can be
+    /// borne. That is more in a smooth landscape, where the proposal finds the rest by spreading out.
+    fn doubt_from_replicas(&self) -> f64 {
+        let fitted = &self.proposal.fitted;
+        if self.thinning > 1 || fitted.weights.len() == 1 {
+            return 0.0;
+        }
+        let (mut visitors, mut masses) = (vec![0u64; fitted.weights.len()], vec![0.0; fitted.weights.len()]);
+        fitted.for_each_share(&self.survey.particles.points, |idx, component, share| {
+            visitors[component] |= u64::from(share > 0.05) << (self.survey.origins[idx] % 64);
+        });
+        let (log_mean, some) = (self.weighed.log_mean(), self.weighed.points.len().min(20_000));
+        fitted.for_each_share(&self.weighed.points.select(0..some), |idx, component, share| {
+            masses[component] += share * (self.weighed.log_weights[idx] - log_mean).exp();
+        });
+        let (lonely, bearable) = if self.survey.is_rugged { (0..=1, 0.01) } else { (1..=1, 0.08) };
+        let is_lonely = |&(_, visitors): &(&f64, u64)| lonely.contains(&visitors.count_ones());
+        let lonely_mass: f64 = masses.iter().zip(visitors).filter(is_lonely).map(|(mass, _)| mass).sum();
+        lonely_mass / masses.iter().sum::<f64>() / N_REPLICAS as f64 / bearable
+    }
+
+    pub fn may_miss_modes(&self) -> bool {
+        self.doubt_from_replicas() > 3.0
+    }
+
+    /// Whether the replicas found more evidence than the weights, by more than their scatter allows.
+    fn has_lost_evidence(&self) -> bool {
+        let (mean, sd) = mean_and_sd(&self.survey.log_evidences, None);
+        mean - self.weighed.evidence(self.proposal.offset).value > 1.0 + 2.0 * sd + 1e-12 * mean.abs()
+    }
+
+    fn outcome(&self, run: &mut Run) -> Outcome {
+        let (Weighed { points, log_weights, n_draws }, proposal) = (&self.weighed, &self.proposal);
+        let sample = Sample::unfolded(&mut run.target, points, log_weights, &proposal.fold, &mut run.rng);
+        let (pareto_k, is_tail_sound) = self.weighed.tail();
+        let mut troubles = Vec::new();
+        if self.doubt(run) > 3.0 {
+            let message = "Independent searches kept finding different parts of the posterior, so some may still be \
+                           missing. Narrow the priors, above all on frequencies and positions, or run longer.";
+            troubles.push(message.to_owned());
+        }
+        if !is_tail_sound {
+            troubles.push(format!(
+                "A few draws carry too much of the weight (Pareto k is {}), so the errors may be larger than quoted. \
+                 Narrow the priors, remove parameters that the data cannot tell apart, or try `nested`.",
+                significant(pareto_k, 2)
+            ));
+        }
+        let n_components = proposal.fitted.weights.len();
+        let route = format!(
+            "Tempered exploration from the prior, then {n_draws} importance draws from a mixture of {n_components}."
+        );
+        Outcome {
+            evidence: Some(self.weighed.evidence(proposal.offset)).filter(|_| sample.n_draws() > 0),
+            sample: Some(sample).filter(|sample| sample.n_draws() > 0),
+            peak: Some(self.survey.peak(&mut run.target)),
+            details: Details { route, pareto_k: Some(pareto_k), ..Details::default() },
+            notes: Vec::new(),
+            troubles,
+        }
+    }
+
+    /// Equal-weight draws in one labelling, without the outermost along each axis. A chain that
+    /// started in a mode too light to matter would never leave it.
+    pub fn typical(&self, rng: &mut Rng) -> Points {
+        let (Weighed { points, log_weights, .. }, log_mean) = (&self.weighed, self.weighed.log_mean());
+        let weights: Vec<f64> = log_weights.iter().map(|log_weight| (log_weight - log_mean).exp()).collect();
+        let mut picks = random::resample(rng, &weights, 4000);
+        let drawn = points.select(picks.iter().copied());
+        for axis in 0..points.dim() {
+            let sorted = Sorted::new(&drawn.column(axis).collect::<Vec<_>>(), None);
+            let range = sorted.quantile(0.003)..=sorted.quantile(0.997);
+            picks.retain(|&idx| range.contains(&points[idx][axis]));
+        }
+        points.select(picks)
+    }
+}
+
+fn fitted_to(points: &Points) -> Mixture {
+    let fitted = Mixture::of_clusters(&cluster(points, Detail::Fine));
+    let n_steps = if fitted.weights.len() > 1 { 3 } else { 0 };
+    (0..n_steps).fold(fitted, |fitted, _| fitted.refined(points, &vec![1.0; points.len()]))
+}
