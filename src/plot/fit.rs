@@ -88,7 +88,7 @@ fn figure(mut curves: Curves, showing: Showing) -> Figure {
     if showing.overlay != Overlay::PriorCurves {
         layers.extend(best.map(|y| line(y, BEST).label("Best fit")));
     }
-    let main = Panel::new(Axis::new(&curves.y_label), layers).weight(0.75);
+    let main = Panel::new(Axis::new(&curves.y_label), layers).weight(0.7);
     let panels = [main].into_iter().chain(residuals).collect();
     Figure::Chart(Chart { x: Axis::new(&curves.x_label), panels })
 }

@@ -51,16 +51,18 @@ pub fn App() -> Html {
             <Header project={project.clone()} undo={state.undo.clone()} dispatch={dispatch.clone()} />
             <main class="workbench">
                 <div class="inputs">
-                    if !is_saved {
-                        <p class="notice warning" role="alert">
-                            { "This browser cannot keep your work over a reload. Use Save to keep it as a file." }
-                        </p>
-                    }
-                    <DataCard project={project.clone()} shown={state.table} import={state.import.clone()}
-                        check={check.clone()} dispatch={dispatch.clone()} />
-                    <ModelCard project={project.clone()} check={check.clone()} dispatch={dispatch.clone()} />
-                    <MethodForm project={project.clone()} methods={runner.methods} {check}
-                        dispatch={dispatch.clone()} />
+                    <div class="cards">
+                        if !is_saved {
+                            <p class="notice warning" role="alert">
+                                { "This browser cannot keep your work over a reload. Use Save to keep it as a file." }
+                            </p>
+                        }
+                        <DataCard project={project.clone()} shown={state.table} import={state.import.clone()}
+                            check={check.clone()} dispatch={dispatch.clone()} />
+                        <ModelCard project={project.clone()} check={check.clone()} dispatch={dispatch.clone()} />
+                        <MethodForm project={project.clone()} methods={runner.methods} {check}
+                            dispatch={dispatch.clone()} />
+                    </div>
                     <RunBar activity={state.activity.clone()} progress={runner.progress} {can_extend}
                         dispatch={dispatch.clone()} />
                 </div>

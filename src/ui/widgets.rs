@@ -106,6 +106,15 @@ pub fn Field(FieldProps { label, value, onedit, placeholder }: &FieldProps) -> H
         let draft = draft.setter();
         move |_| draft.set(None)
     };
+    // A value that did not come from the draft, such as a new file's column name, replaces it.
+    use_effect_with(value.clone(), {
+        let draft = draft.clone();
+        move |value| {
+            if draft.as_ref().is_some_and(|(text, _)| !means_the_same(text.trim(), value)) {
+                draft.set(None);
+            }
+        }
+    });
     let (text, error) = (*draft).clone().unwrap_or_else(|| (value.to_string(), None));
     html! {
         <span class="field">
@@ -117,4 +126,8 @@ pub fn Field(FieldProps { label, value, onedit, placeholder }: &FieldProps) -> H
             }
         </span>
     }
+}
+
+fn means_the_same(a: &str, b: &str) -> bool {
+    a == b || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a))
 }

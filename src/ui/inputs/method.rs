@@ -98,7 +98,7 @@ fn option(card: &SettingCard, settings: &Settings, dispatch: &Dispatch) -> Html 
     };
     html! {
         <label class="setting">
-            { card.name.as_str() }
+            <code>{ card.name.as_str() }</code>
             { control }
             <span class="hint">
                 { prose(&card.help) }
