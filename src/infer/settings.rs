@@ -37,7 +37,7 @@ pub enum Choices {
 impl Default for Settings {
     fn default() -> Self {
         let (start, options) = Default::default();
-        Self { method: METHODS[0].name.to_owned(), seed: 1, ess: None, start, options, extensions: 0 }
+        Self { method: "auto".to_owned(), seed: 1, ess: None, start, options, extensions: 0 }
     }
 }
 

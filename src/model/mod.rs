@@ -10,6 +10,7 @@ mod prior;
 mod problem;
 mod residuals;
 mod rewrite;
+mod ridges;
 mod simulation;
 mod symmetry;
 pub mod syntax;
@@ -41,17 +42,29 @@ pub struct Model {
 
 impl Model {
     pub fn compile(text: &str, sources: &[Source]) -> Result<Self, Vec<Problem>> {
-        Self::lowered(text, sources, true)
+        Self::lowered(text, sources, true, &[])
+    }
+
+    /// The same model, in the coordinates that suit a sampler best. It takes a little longer.
+    pub fn compile_for_fit(text: &str, sources: &[Source]) -> Result<Self, Vec<Problem>> {
+        let model = Self::compile(text, sources)?;
+        let straight = model.on_thin_ridge();
+        if straight.is_empty() { Ok(model) } else { Self::lowered(text, sources, true, &straight) }
     }
 
     /// For simulating data: the observed columns only hold places, so their values are not checked.
     pub fn compile_blank(text: &str, sources: &[Source]) -> Result<Self, Vec<Problem>> {
-        Self::lowered(text, sources, false)
+        Self::lowered(text, sources, false, &[])
     }
 
-    fn lowered(text: &str, sources: &[Source], is_observed: bool) -> Result<Self, Vec<Problem>> {
+    fn lowered(
+        text: &str,
+        sources: &[Source],
+        is_observed: bool,
+        straight: &[usize],
+    ) -> Result<Self, Vec<Problem>> {
         let graph = Graph::default();
-        let (parts, totals) = lower::lower(&graph, text, sources, is_observed)?;
+        let (parts, totals) = lower::lower(&graph, text, sources, is_observed, straight)?;
         Ok(Self { text: text.to_owned(), parts, graph, totals, symmetry: OnceCell::new() })
     }
 

@@ -45,7 +45,7 @@ pub async fn compare(
 ) -> Comparison {
     let mut results = Vec::new();
     for idx in 0..project.models.len() {
-        results.push(fit(Spec { wants_loo: true, ..project.spec(idx) }).await);
+        results.push(fit(Spec { wants_loo: true, ..spec_of(project, idx) }).await);
     }
     let is_usable = |findings: &&Findings| findings.evidence.is_some() && findings.is_reliable();
     let first = results.iter().flatten().find(is_usable);
@@ -99,6 +99,13 @@ pub async fn compare(
     Comparison { verdict, models, sensitivity }
 }
 
+/// Starting values belong to one model's parameters, and no evidence depends on them.
+fn spec_of(project: &Project, model: usize) -> Spec {
+    let mut spec = project.spec(model);
+    spec.settings.start.clear();
+    spec
+}
+
 fn entry(model: &super::NamedModel, result: &Result<Findings, Failure>, first: Option<&Findings>) -> Entry {
     let mut entry = Entry {
         name: model.name.clone(),
@@ -147,7 +154,7 @@ async fn sensitivity(
     let (mut parameters, mut log_bayes_factors) = (Vec::new(), [0.0; 3]);
     for (side, sign) in [(0, 1.0), (1, -1.0)] {
         let ((idx, findings, evidence), other) = (pair[side], pair[1 - side].1);
-        let spec = project.spec(idx);
+        let spec = spec_of(project, idx);
         let model = spec.compile().ok()?;
         let centre =
             |idx: usize| findings.peak.as_ref().map_or(findings.summary[idx].mean, |peak| peak.values[idx]);

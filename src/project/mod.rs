@@ -21,7 +21,7 @@ pub use report::{Draws, Findings, Gallery, Report};
 pub use store::{FORMAT_VERSION, MAX_LINK_LENGTH};
 
 use crate::infer::{Failure, Settings};
-use crate::model::{Model, Source};
+use crate::model::{Model, Problem, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -96,16 +96,24 @@ impl Project {
 
 impl Spec {
     pub fn compile(&self) -> Result<Model, Failure> {
-        compile(&self.text, &self.tables)
+        with_sources(&self.tables, |sources| Model::compile_for_fit(&self.text, sources))
     }
 }
 
+/// For checking and plotting a model that is being typed.
 pub fn compile(text: &str, datasets: &[Dataset]) -> Result<Model, Failure> {
+    with_sources(datasets, |sources| Model::compile(text, sources))
+}
+
+fn with_sources(
+    datasets: &[Dataset],
+    compile: impl FnOnce(&[Source]) -> Result<Model, Vec<Problem>>,
+) -> Result<Model, Failure> {
     let tables = datasets.iter().map(Dataset::table).collect::<Result<Vec<_>, _>>()?;
     let source = |idx: usize| Source {
         name: &datasets[idx].name,
         table: &tables[idx],
         rows: datasets[idx].kept_rows(&tables[idx]).into(),
     };
-    Model::compile(text, &(0..tables.len()).map(source).collect::<Vec<_>>()).map_err(Failure::Model)
+    compile(&(0..tables.len()).map(source).collect::<Vec<_>>()).map_err(Failure::Model)
 }

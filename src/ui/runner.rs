@@ -86,7 +86,8 @@ async fn carry_out(
     let mut spec = active_spec(project);
     spec.settings.extensions += u32::from(assignment.goal == Goal::Extend);
     let result = fit(spec.clone(), String::new()).await;
-    match result.and_then(|report| Ok((Rc::new(spec.compile()?), report))) {
+    match result.and_then(|report| Ok((Rc::new(crate::project::compile(&spec.text, &spec.tables)?), report)))
+    {
         Ok((model, report)) => {
             Answer::Fitted(Shared::new(Fitted { spec, x: project.model().x.clone(), model, report }))
         }

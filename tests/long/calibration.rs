@@ -9,7 +9,7 @@ use credence::model::Target;
 use credence::project::threads;
 use std::rc::Rc;
 
-const N_TRIALS: u64 = 200;
+const N_TRIALS: u64 = 600;
 const N_BINS: usize = 10;
 
 /// The model observes `y`, and may use `x`.

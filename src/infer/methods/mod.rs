@@ -24,7 +24,6 @@ pub struct Method {
     pub(super) run: for<'r> fn(&'r mut Run) -> LocalBoxFuture<'r, Endless>,
 }
 
-/// The first is the default.
 pub static METHODS: [&Method; 8] = [
     &auto::METHOD,
     &ensemble::METHOD,

@@ -62,6 +62,8 @@ struct Lowering<'g, 't> {
     labels: HashMap<Node, Rc<[String]>>,
     /// False when the observed columns only hold places for simulated values.
     is_observed: bool,
+    /// The parameters whose coordinates must be linear in them.
+    straight: &'t [usize],
     depth: usize,
     n_terms: usize,
     /// How many lists, sums and the like have been met, in which a vector does not just act row by row.
@@ -90,6 +92,7 @@ pub(super) fn lower(
     text: &str,
     sources: &[Source],
     is_observed: bool,
+    straight: &[usize],
 ) -> Result<(Parts, Totals), Vec<Problem>> {
     let (statements, problems) = parse(text);
     let mut lowering = Lowering {
@@ -104,6 +107,7 @@ pub(super) fn lower(
         calls: Vec::new(),
         labels: HashMap::new(),
         is_observed,
+        straight,
         depth: 0,
         n_terms: 0,
         n_row_mixers: 0,
@@ -225,6 +229,11 @@ impl<'g, 't> Lowering<'g, 't> {
         if !self.problems.is_empty() {
             self.problems.sort_by_key(|problem| problem.span);
             self.problems.dedup();
+            // An unknown name is one mistake, however often it is used.
+            let mut seen = HashSet::new();
+            self.problems.retain(|found| {
+                !found.message.contains("is not defined") || seen.insert(found.message.clone())
+            });
             self.problems.truncate(MAX_PROBLEMS);
             return Err(self.problems);
         }

@@ -59,6 +59,15 @@ impl<'g, 't> Lowering<'g, 't> {
         if let Some(meant) = closest(name.rsplit('.').next().unwrap_or(name), known) {
             return format!("`{name}` is not defined. Did you mean `{meant}`?");
         }
+        if let Some(unnamed) =
+            self.columns.all().find(|column| column.heading.is_empty() && column.name.starts_with("col"))
+        {
+            return format!(
+                "`{name}` is not defined. The file has no header, so its columns are called `{}` and so on: rename \
+                 the one that you mean. If `{name}` is a parameter, give it a prior.",
+                unnamed.name
+            );
+        }
         let data = match columns().next() {
             Some(_) => format!("If it is data, the columns are {}.", quoted_list(columns())),
             None => "If it is data, add the file that holds it.".to_owned(),

@@ -154,7 +154,13 @@ impl<'g, 't> Lowering<'g, 't> {
             return self
                 .fail(draw.right_side, "The range leaves out every value that this distribution allows.");
         }
-        let (transform, anchors, is_own) = choose_transform(graph, distribution, args, bounds, support);
+        let usual = choose_transform(graph, distribution, args, bounds, support);
+        let needs_straightening = self.straight.contains(&self.parts.parameters.len())
+            && usual.0 != Transform::Normal
+            && draw.periodic.is_none();
+        let straightened = distribution.filter(|_| needs_straightening);
+        let (transform, anchors, is_own) =
+            straightened.map_or(usual, |found| (Transform::Normal, (found.centre_and_spread)(args), false));
         let limits = [0, 1].map(|end| support[end].and_then(Expr::as_constant));
         let can_turn = is_own && transform == Transform::Uniform && limits.iter().all(Option::is_some);
         if let Some(span) = draw.periodic.filter(|_| !can_turn) {
@@ -175,8 +181,13 @@ impl<'g, 't> Lowering<'g, 't> {
                 Sampling::StandIn(FLAT_WIDTH)
             }
             Some(distribution) => {
-                self.sums.log_prior.push(distribution.log_density_inside(held, args, bounds));
-                let density = || distribution.log_density_inside(value, args, bounds) + log_jacobian;
+                // Only a straightened parameter can leave its range.
+                let log_density = |x| match straightened {
+                    Some(_) => distribution.log_density(x, args, bounds),
+                    None => distribution.log_density_inside(x, args, bounds),
+                };
+                self.sums.log_prior.push(log_density(held));
+                let density = || log_density(value) + log_jacobian;
                 match transform {
                     Transform::Beta => {
                         self.sums.log_prior_of_u.push(Fraction::new(u, args[0], args[1]).log_prior_of_u)
