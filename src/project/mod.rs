@@ -1,14 +1,17 @@
 //! The one value that holds a user's work, its link and file forms, and running it.
 
-mod compare;
-mod dataset;
+pub mod compare;
+pub mod dataset;
 pub mod examples;
+pub mod explore;
 pub mod export;
 mod fit;
 mod json;
-mod recipe;
-mod report;
-mod store;
+mod named_model;
+pub mod recipe;
+pub mod report;
+pub mod runs;
+pub mod store;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod threads;
 pub mod wording;
@@ -16,6 +19,7 @@ pub mod wording;
 pub use compare::{Comparison, Entry, Sensitivity, compare};
 pub use dataset::{Dataset, Origin, RowRange};
 pub use fit::Fit;
+pub use named_model::NamedModel;
 pub use recipe::{Planned, Recipe, simulated};
 pub use report::{Draws, Findings, Gallery, Report};
 pub use store::{FORMAT_VERSION, MAX_LINK_LENGTH};
@@ -36,17 +40,9 @@ pub struct Project {
     /// The model that is shown, and that a link runs.
     pub active: usize,
     pub settings: Settings,
+    pub runs: Vec<runs::KeptRun>,
     /// A student's answers to a lab, by question.
     pub answers: BTreeMap<String, String>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct NamedModel {
-    pub name: String,
-    pub text: String,
-    /// The column to plot against, where the user has chosen one.
-    pub x: Option<String>,
 }
 
 /// All that decides one fit's result.
@@ -68,14 +64,9 @@ impl Default for Project {
             models,
             active: 0,
             settings: Settings::default(),
+            runs: Vec::new(),
             answers: BTreeMap::new(),
         }
-    }
-}
-
-impl NamedModel {
-    pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: text.to_owned(), x: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::download::download;
 use super::shared::Shared;
-use super::state::{Action, Dispatch, Edit, Undo};
+use super::state::{Action, Dispatch, Undo};
 use super::widgets::{Field, act, button};
 use super::{address, listen, window};
 use crate::project::examples::{EXAMPLES, Example};
@@ -48,7 +48,7 @@ pub fn Header(HeaderProps { project, undo, dispatch }: &HeaderProps) -> Html {
     let retitle = {
         let dispatch = dispatch.clone();
         move |title| {
-            dispatch.dispatch(Action::Edit(Edit::Retitle(title)));
+            dispatch.dispatch(Action::Retitle(title));
             Ok(())
         }
     };

@@ -2,18 +2,19 @@
 
 mod address;
 mod app;
+mod data;
 mod download;
 mod figure;
 mod header;
-mod inputs;
-mod intake;
+mod method;
+mod model;
 mod results;
 mod runner;
 mod shared;
-mod simulate;
 mod state;
 mod storage;
 mod widgets;
+mod workbench;
 
 pub use app::App;
 

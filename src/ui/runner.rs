@@ -1,7 +1,8 @@
 //! Keeps the workers doing what the state says is running.
 
 use super::shared::Shared;
-use super::state::{Action, Activity, Answer, Assignment, Fitted, Goal, State, active_spec};
+use super::state::runs::{Activity, Answer, Assignment, Fitted, Goal, RunAction};
+use super::state::{Action, Dispatch, State, active_spec};
 use super::{address, window};
 use crate::infer::{Failure, Progress};
 use crate::project::{self, Spec};
@@ -12,6 +13,7 @@ use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+#[derive(Clone, PartialEq)]
 pub struct Runner {
     pub progress: Progress,
     /// Empty until a worker has loaded.
@@ -19,20 +21,20 @@ pub struct Runner {
 }
 
 #[hook]
-pub fn use_runner(state: &UseReducerHandle<State>) -> Runner {
+pub fn use_runner(state: &State, dispatch: &Dispatch) -> Runner {
     let (progress, methods) = (use_state_eq(Progress::default), use_state(|| Shared::new(Vec::new())));
     let client = use_memo((), {
         let methods = methods.setter();
         move |()| Client::new(address::n_workers(), move |cards| methods.set(Shared::new(cards)))
     });
     use_effect_with(state.assignment().cloned(), {
-        let (dispatch, progress, client) = (state.dispatcher(), progress.setter(), Rc::clone(&*client));
+        let (dispatch, progress, client) = (dispatch.clone(), progress.setter(), Rc::clone(&*client));
         move |assignment| {
             let handle = assignment.clone().map(|assignment| {
                 let client = client.clone();
                 let (work, handle) = abortable(async move {
                     let answer = carry_out(&assignment, &client, &progress).await;
-                    dispatch.dispatch(Action::Finish(assignment, answer));
+                    dispatch.dispatch(Action::Run(RunAction::Finish(assignment, answer)));
                 });
                 spawn_local(work.map(drop));
                 handle
@@ -54,9 +56,9 @@ pub fn use_runner(state: &UseReducerHandle<State>) -> Runner {
 }
 
 fn status(state: &State) -> &'static str {
-    match state.activity {
+    match state.runs.activity {
         Activity::Running(_) => "running",
-        Activity::Done if state.fitted.is_some() => "done",
+        Activity::Done if state.runs.fitted.is_some() => "done",
         Activity::Failed(_) => "failed",
         Activity::Idle | Activity::Done | Activity::Stopped => "stopped",
     }

@@ -1,8 +1,13 @@
 //! The built site in headless Chromium. Run `scripts/build --site` first.
 
+mod accessibility;
+mod data;
 pub mod driver;
 mod editing;
+mod keeping;
 mod links;
 mod page;
 mod reference;
+mod results;
 mod running;
+mod templates;

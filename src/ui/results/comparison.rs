@@ -3,7 +3,7 @@
 use super::summary::outdated;
 use crate::project::wording;
 use crate::ui::shared::Shared;
-use crate::ui::state::Compared;
+use crate::ui::state::runs::Compared;
 use crate::ui::widgets::{prose, sentences, table};
 use yew::prelude::*;
 

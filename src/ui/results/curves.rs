@@ -4,7 +4,7 @@ use crate::plot::Figure;
 use crate::plot::fit::{self, Overlay, Showing};
 use crate::ui::figure::FigureView;
 use crate::ui::shared::Shared;
-use crate::ui::state::Fitted;
+use crate::ui::state::runs::Fitted;
 use crate::ui::widgets::toggle;
 use yew::prelude::*;
 

@@ -7,7 +7,7 @@ use crate::project::Findings;
 use crate::project::wording::Cells;
 use crate::ui::figure::FigureView;
 use crate::ui::shared::Shared;
-use crate::ui::state::Fitted;
+use crate::ui::state::runs::Fitted;
 use crate::ui::widgets::{prose, select, table};
 use yew::prelude::*;
 

@@ -3,9 +3,9 @@
 use crate::plot::fit::best_fit;
 use crate::project::{Findings, export};
 use crate::ui::download::download;
+use crate::ui::model::Simulate;
 use crate::ui::shared::Shared;
-use crate::ui::simulate::Simulate;
-use crate::ui::state::Fitted;
+use crate::ui::state::runs::Fitted;
 use crate::ui::widgets::button;
 use yew::prelude::*;
 

@@ -4,20 +4,33 @@ mod comparison;
 mod curves;
 mod diagnostics;
 mod downloads;
+mod outcome;
+mod run_bar;
 mod summary;
 
-pub use comparison::ComparisonCard;
+pub use outcome::Outcome;
+pub use run_bar::RunBar;
 
 use super::figure::FigureView;
+use super::runner::Runner;
 use super::shared::Shared;
-use super::state::{Action, Dispatch, Edit, Fitted, Goal};
 use super::widgets::{sentences, table, table_with, toggle};
+use super::workbench::Bench;
 use crate::plot::posterior;
 use crate::project::{Findings, wording};
+use crate::ui::state::model::ModelAction;
+use crate::ui::state::runs::{Fitted, Goal, RunAction};
+use crate::ui::state::{Action, Dispatch};
 use curves::CurvesCard;
 use diagnostics::Diagnostics;
 use downloads::Downloads;
 use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct RunProps {
+    pub bench: Bench,
+    pub runner: Runner,
+}
 
 #[derive(Properties, PartialEq)]
 pub struct ResultsProps {
@@ -68,9 +81,9 @@ fn remedy(findings: &Findings, dispatch: &Dispatch) -> Option<Html> {
     let text = findings.goodness.iter().find_map(|goodness| goodness.remedy.clone())?;
     let dispatch = dispatch.clone();
     let onclick = move |_| {
-        dispatch.dispatch(Action::Edit(Edit::AddModel));
-        dispatch.dispatch(Action::Edit(Edit::WriteModel(text.clone())));
-        dispatch.dispatch(Action::Start(Goal::Fit));
+        dispatch.dispatch(Action::Model(ModelAction::Add));
+        dispatch.dispatch(Action::Model(ModelAction::Write(text.clone())));
+        dispatch.dispatch(Action::Run(RunAction::Start(Goal::Fit)));
     };
     Some(html! { <button type="button" class="remedy" {onclick}>{ "Refit with correlated noise" }</button> })
 }

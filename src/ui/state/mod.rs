@@ -1,14 +1,16 @@
 //! All that the page remembers, and how each thing that the user does changes it.
 
-mod edit;
-mod import;
-
-pub use edit::Edit;
-pub use import::{Import, Upload};
+pub mod data;
+pub mod model;
+pub mod runs;
+pub mod settings;
 
 use super::shared::Shared;
-use crate::model::Model;
-use crate::project::{Comparison, Project, Report, Spec};
+use crate::project::{Project, Spec};
+use data::{DataAction, DataState};
+use model::{ModelAction, ModelState};
+use runs::{RunAction, Runs};
+use settings::SettingsAction;
 use std::rc::Rc;
 use yew::{Reducible, UseReducerDispatcher};
 
@@ -17,15 +19,12 @@ pub type Dispatch = UseReducerDispatcher<State>;
 #[derive(Clone)]
 pub struct State {
     pub project: Shared<Project>,
-    /// The table that is shown, and that a new file replaces.
-    pub table: usize,
     /// Whether the address is a link that nothing has been changed since.
     pub is_linked: bool,
     pub undo: Option<Undo>,
-    pub import: Option<Shared<Import>>,
-    pub activity: Activity,
-    pub fitted: Option<Shared<Fitted>>,
-    pub compared: Option<Shared<Compared>>,
+    pub data: DataState,
+    pub model: ModelState,
+    pub runs: Runs,
 }
 
 /// Undoing swaps the two projects, so that it loses nothing either.
@@ -35,72 +34,34 @@ pub struct Undo {
     pub is_redo: bool,
 }
 
-#[derive(Clone, PartialEq)]
-pub enum Activity {
-    Idle,
-    Running(Shared<Assignment>),
-    Done,
-    Stopped,
-    Failed(String),
-}
-
-/// What the workers were asked to do, with the project as it was then.
-pub struct Assignment {
-    pub project: Shared<Project>,
-    pub goal: Goal,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Goal {
-    Fit,
-    Extend,
-    Compare,
-}
-
-pub struct Fitted {
-    pub spec: Spec,
-    pub x: Option<String>,
-    pub model: Rc<Model>,
-    pub report: Report,
-}
-
-pub struct Compared {
-    pub project: Shared<Project>,
-    pub comparison: Comparison,
-}
-
-pub enum Answer {
-    Fitted(Shared<Fitted>),
-    Compared(Comparison),
-    Failed(String),
-}
-
 pub enum Action {
-    Edit(Edit),
+    Retitle(String),
     Open(Project),
     FollowLink(Result<Project, String>),
     Undo,
-    Upload(Upload),
-    RefuseUpload(String),
-    /// Brings back the table that the last upload replaced, beside the new one.
-    KeepBothTables,
-    ShowTable(usize),
-    Start(Goal),
-    Stop,
-    Finish(Shared<Assignment>, Answer),
+    Data(DataAction),
+    Model(ModelAction),
+    Settings(SettingsAction),
+    Run(RunAction),
+}
+
+/// How a change to the project counts for Undo.
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Step,
+    /// Such changes make one step for as long as they follow each other under one name, as keystrokes do.
+    Continuing(&'static str),
 }
 
 impl State {
     pub fn new(project: Project) -> Self {
         let mut state = Self {
             project: Shared::new(project),
-            table: 0,
             is_linked: false,
             undo: None,
-            import: None,
-            activity: Activity::Idle,
-            fitted: None,
-            compared: None,
+            data: DataState::default(),
+            model: ModelState::default(),
+            runs: Runs::default(),
         };
         state.start_afresh();
         state
@@ -108,20 +69,14 @@ impl State {
 
     pub fn apply(&mut self, action: Action) {
         match action {
-            Action::Edit(edit) => {
-                if edit.is_destructive() {
-                    self.remember();
-                }
-                if matches!(edit, Edit::RemoveTable(_)) {
-                    self.import = None;
-                }
-                self.change(|project| edit.apply(project));
+            Action::Retitle(title) => {
+                self.change(Change::Continuing("title"), |project| project.title = title)
             }
             Action::Open(project) => self.open(project),
             Action::FollowLink(link) => {
                 match link {
                     Ok(project) => self.open(project),
-                    Err(message) => (self.activity, self.fitted) = (Activity::Failed(message), None),
+                    Err(message) => self.runs.fail(message),
                 }
                 self.is_linked = true;
             }
@@ -132,37 +87,23 @@ impl State {
                     self.start_afresh();
                 }
             }
-            Action::Upload(upload) => self.upload(upload),
-            Action::RefuseUpload(message) => self.refuse(message),
-            Action::KeepBothTables => self.keep_both_tables(),
-            Action::ShowTable(table) => (self.table, self.import) = (table, None),
-            Action::Start(goal) => self.start(goal),
-            Action::Stop if self.assignment().is_some() => self.activity = Activity::Stopped,
-            Action::Finish(assignment, answer) if self.assignment() == Some(&assignment) => {
-                self.finish(&assignment, answer);
-            }
-            Action::Stop | Action::Finish(..) => {}
+            Action::Data(action) => self.apply_to_data(action),
+            Action::Model(action) => self.apply_to_model(action),
+            Action::Settings(action) => self.apply_to_settings(action),
+            Action::Run(action) => self.apply_to_runs(action),
         }
     }
 
-    pub fn assignment(&self) -> Option<&Shared<Assignment>> {
-        match &self.activity {
-            Activity::Running(assignment) => Some(assignment),
-            _ => None,
+    fn change(&mut self, kind: Change, change: impl FnOnce(&mut Project)) {
+        if kind == Change::Step {
+            self.remember();
         }
-    }
-
-    pub fn is_outdated(&self) -> bool {
-        self.fitted.as_ref().is_some_and(|fitted| fitted.spec != active_spec(&self.project))
-    }
-
-    fn change(&mut self, change: impl FnOnce(&mut Project)) {
         let mut project = (*self.project).clone();
         change(&mut project);
         if active_spec(&project) != active_spec(&self.project) {
             project.settings.extensions = 0;
         }
-        self.table = self.table.min(project.tables.len().saturating_sub(1));
+        self.data.table = self.data.table.min(project.tables.len().saturating_sub(1));
         (self.project, self.is_linked) = (Shared::new(project), false);
     }
 
@@ -179,37 +120,10 @@ impl State {
     }
 
     fn start_afresh(&mut self) {
-        (self.table, self.is_linked, self.activity) = (0, false, Activity::Idle);
-        (self.import, self.fitted, self.compared) = (None, None, None);
+        self.is_linked = false;
+        (self.data, self.model, self.runs) = Default::default();
         if *self.project != Project::default() {
-            self.start(Goal::Fit);
-        }
-    }
-
-    fn start(&mut self, goal: Goal) {
-        self.activity = Activity::Running(Shared::new(Assignment { project: self.project.clone(), goal }));
-    }
-
-    fn finish(&mut self, assignment: &Assignment, answer: Answer) {
-        self.activity = Activity::Done;
-        match answer {
-            Answer::Fitted(fitted) => {
-                // Only now is the extension counted, so that a link gives the result that is shown.
-                if assignment.goal == Goal::Extend
-                    && active_spec(&self.project) == active_spec(&assignment.project)
-                {
-                    let project =
-                        Project { settings: fitted.spec.settings.clone(), ..(*self.project).clone() };
-                    (self.project, self.is_linked) = (Shared::new(project), false);
-                }
-                self.fitted = Some(fitted);
-                self.compared.take_if(|compared| compared.is_outdated(&self.project));
-            }
-            Answer::Compared(comparison) => {
-                self.compared =
-                    Some(Shared::new(Compared { project: assignment.project.clone(), comparison }));
-            }
-            Answer::Failed(message) => self.activity = Activity::Failed(message),
+            self.start(runs::Goal::Fit);
         }
     }
 }
@@ -224,13 +138,11 @@ impl Reducible for State {
     }
 }
 
-impl Compared {
-    pub fn is_outdated(&self, now: &Project) -> bool {
-        let then = &self.project;
-        (&then.models, &then.tables, &then.settings) != (&now.models, &now.tables, &now.settings)
-    }
-}
-
 pub fn active_spec(project: &Project) -> Spec {
     project.spec(project.active)
+}
+
+/// The first name, numbered from `first` up, that is not taken.
+fn unused(first: usize, name: impl Fn(usize) -> String, is_taken: impl Fn(&str) -> bool) -> String {
+    (first..).map(name).find(|name| !is_taken(name)).expect("only so many names are taken")
 }

@@ -1,10 +1,11 @@
 //! The first rows of a table, under column names that can be changed.
 
-use super::check::{Checked, compiled};
 use crate::data::{Column, Values};
 use crate::math::stats::significant;
 use crate::project::{Dataset, Origin};
-use crate::ui::state::{Action, Dispatch, Edit};
+use crate::ui::model::{Checked, compiled};
+use crate::ui::state::data::DataAction;
+use crate::ui::state::{Action, Dispatch};
 use crate::ui::widgets::{Field, counted, prose};
 use yew::prelude::*;
 
@@ -35,7 +36,7 @@ pub fn Preview(PreviewProps { dataset, position, check, dispatch }: &PreviewProp
             names[idx] = name;
             let mut renamed = (*table).clone();
             renamed.rename(&names)?;
-            dispatch.dispatch(Action::Edit(Edit::RenameColumns(position, renamed)));
+            dispatch.dispatch(Action::Data(DataAction::RenameColumns(position, renamed)));
             Ok(())
         };
         html! {

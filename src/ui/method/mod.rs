@@ -1,11 +1,12 @@
 //! The choice of method, and its settings.
 
-use super::check::{Checked, compiled};
 use crate::infer::Settings;
 use crate::project::Project;
+use crate::ui::model::Simulate;
+use crate::ui::model::{Checked, compiled};
 use crate::ui::shared::Shared;
-use crate::ui::simulate::Simulate;
-use crate::ui::state::{Action, Dispatch, Edit, active_spec};
+use crate::ui::state::settings::SettingsAction;
+use crate::ui::state::{Action, Dispatch, active_spec};
 use crate::ui::widgets::{Field, act, button, prose, select};
 use crate::worker::{MethodCard, SettingCard};
 use yew::prelude::*;
@@ -25,18 +26,18 @@ pub fn MethodForm(MethodFormProps { project, methods, check, dispatch }: &Method
     let titles = methods.iter().map(|method| (method.name.as_str(), method.title.as_str()));
     let choose = {
         let dispatch = dispatch.clone();
-        move |name| dispatch.dispatch(Action::Edit(Edit::ChooseMethod(name)))
+        move |name| dispatch.dispatch(Action::Settings(SettingsAction::ChooseMethod(name)))
     };
     let set_seed = editing(dispatch, |text| {
-        text.parse().map(Edit::SetSeed).map_err(|_| "The seed must be a whole number, 0 or more.")
+        text.parse().map(SettingsAction::SetSeed).map_err(|_| "The seed must be a whole number, 0 or more.")
     });
     let new_seed = act(dispatch, || {
         let seed = getrandom::u32().expect("browsers have a source of randomness");
-        Action::Edit(Edit::SetSeed(u64::from(seed % 1_000_000)))
+        Action::Settings(SettingsAction::SetSeed(u64::from(seed % 1_000_000)))
     });
     let set_ess = editing(dispatch, |text| match text.parse() {
-        _ if text.is_empty() => Ok(Edit::SetEss(None)),
-        Ok(ess @ 1..) => Ok(Edit::SetEss(Some(ess))),
+        _ if text.is_empty() => Ok(SettingsAction::SetEss(None)),
+        Ok(ess @ 1..) => Ok(SettingsAction::SetEss(Some(ess))),
         _ => Err("This must be a whole number, 1 or more."),
     });
     html! {
@@ -73,18 +74,18 @@ pub fn MethodForm(MethodFormProps { project, methods, check, dispatch }: &Method
 
 fn editing(
     dispatch: &Dispatch,
-    parse: impl Fn(&str) -> Result<Edit, &'static str> + 'static,
+    parse: impl Fn(&str) -> Result<SettingsAction, &'static str> + 'static,
 ) -> Callback<String, Result<(), String>> {
     let dispatch = dispatch.clone();
     Callback::from(move |text: String| {
-        dispatch.dispatch(Action::Edit(parse(&text)?));
+        dispatch.dispatch(Action::Settings(parse(&text)?));
         Ok(())
     })
 }
 
 fn option(card: &SettingCard, settings: &Settings, dispatch: &Dispatch) -> Html {
     let (name, value) = (card.name.clone(), settings.options.get(&card.name));
-    let onedit = editing(dispatch, move |text| Ok(Edit::SetOption(name.clone(), text.to_owned())));
+    let onedit = editing(dispatch, move |text| Ok(SettingsAction::SetOption(name.clone(), text.to_owned())));
     let control = match card.words.first() {
         Some(default) => {
             let words = card.words.iter().map(|word| (word.as_str(), word.as_str()));
@@ -119,8 +120,8 @@ fn starting_values(project: &Project, check: &Checked, dispatch: &Dispatch) -> H
         let value = settings.start.get(name).map(|value| format!("{value:?}")).unwrap_or_default();
         let owned = name.clone();
         let onedit = editing(dispatch, move |text| match text.parse::<f64>() {
-            _ if text.is_empty() => Ok(Edit::SetStart(owned.clone(), None)),
-            Ok(value) if value.is_finite() => Ok(Edit::SetStart(owned.clone(), Some(value))),
+            _ if text.is_empty() => Ok(SettingsAction::SetStart(owned.clone(), None)),
+            Ok(value) if value.is_finite() => Ok(SettingsAction::SetStart(owned.clone(), Some(value))),
             _ => Err("This must be a number."),
         });
         html! {

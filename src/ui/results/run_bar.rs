@@ -1,21 +1,20 @@
 //! Run, Stop, and how far the fit has come.
 
-use crate::infer::Progress;
-use crate::ui::state::{Action, Activity, Dispatch, Goal};
+use super::RunProps;
+use crate::infer::Settings;
+use crate::ui::state::Action;
+use crate::ui::state::runs::{Activity, Goal, RunAction};
 use crate::ui::widgets::act;
 use crate::ui::window;
+use crate::ui::workbench::Bench;
 use yew::prelude::*;
 
-#[derive(Properties, PartialEq)]
-pub struct RunBarProps {
-    pub activity: Activity,
-    pub progress: Progress,
-    pub can_extend: bool,
-    pub dispatch: Dispatch,
-}
-
 #[function_component]
-pub fn RunBar(RunBarProps { activity, progress, can_extend, dispatch }: &RunBarProps) -> Html {
+pub fn RunBar(RunProps { bench: Bench { state, dispatch, .. }, runner }: &RunProps) -> Html {
+    let (activity, progress) = (&state.runs.activity, &runner.progress);
+    let can_extend = state.runs.fitted.as_ref().is_some_and(|fitted| fitted.report.gallery.is_some())
+        && !state.is_outdated()
+        && state.project.settings.extensions < Settings::MAX_EXTENSIONS;
     let is_running = matches!(activity, Activity::Running(_));
     let (status, share) = match activity {
         Activity::Idle => ("Ready", 0.0),
@@ -31,15 +30,15 @@ pub fn RunBar(RunBarProps { activity, progress, can_extend, dispatch }: &RunBarP
     html! {
         <div class="run-bar">
             <button type="button" class="primary" title="Ctrl+Enter" aria-keyshortcuts="Control+Enter"
-                onclick={act(dispatch, || Action::Start(Goal::Fit))}>{ "Run" }</button>
-            <button type="button" disabled={!is_running} onclick={act(dispatch, || Action::Stop)}>{ "Stop" }</button>
+                onclick={act(dispatch, || Action::Run(RunAction::Start(Goal::Fit)))}>{ "Run" }</button>
+            <button type="button" disabled={!is_running} onclick={act(dispatch, || Action::Run(RunAction::Stop))}>{ "Stop" }</button>
             <div class="progress">
                 <span role="status">{ status }</span>
                 <progress aria-label="Progress of the fit" max="1" value={share.to_string()} />
             </div>
             <button type="button" class="quiet small" title="Continue this run with twice the effort"
                 disabled={is_running || !can_extend}
-                onclick={act(dispatch, || Action::Start(Goal::Extend))}>{ "Run longer" }</button>
+                onclick={act(dispatch, || Action::Run(RunAction::Start(Goal::Extend)))}>{ "Run longer" }</button>
             <button type="button" class="quiet small narrow-only" onclick={show_results}>{ "Results" }</button>
         </div>
     }

@@ -1,23 +1,25 @@
 //! The card that holds the project's models.
 
-use super::check::{Checked, compiled};
-use super::editor::Editor;
+mod check;
+mod editor;
+mod simulate;
+
+pub use check::{Checked, compiled, use_check};
+pub use simulate::Simulate;
+
+use super::workbench::Bench;
 use crate::model::Model;
-use crate::project::{NamedModel, Project};
-use crate::ui::shared::Shared;
-use crate::ui::state::{Action, Dispatch, Edit, Goal};
+use crate::project::NamedModel;
+use crate::ui::state::Action;
+use crate::ui::state::model::ModelAction;
+use crate::ui::state::runs::{Goal, RunAction};
 use crate::ui::widgets::{Field, act, button, toggle};
+use editor::Editor;
 use yew::prelude::*;
 
-#[derive(Properties, PartialEq)]
-pub struct ModelCardProps {
-    pub project: Shared<Project>,
-    pub check: Checked,
-    pub dispatch: Dispatch,
-}
-
 #[function_component]
-pub fn ModelCard(ModelCardProps { project, check, dispatch }: &ModelCardProps) -> Html {
+pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
+    let project = &state.project;
     let is_renaming = use_state_eq(|| false);
     let toggle_renaming = {
         let is_renaming = is_renaming.clone();
@@ -29,12 +31,16 @@ pub fn ModelCard(ModelCardProps { project, check, dispatch }: &ModelCardProps) -
             if name.is_empty() {
                 return Err("A model needs a name.".to_owned());
             }
-            dispatch.dispatch(Action::Edit(Edit::RenameModel(name)));
+            dispatch.dispatch(Action::Model(ModelAction::Rename(name)));
             Ok(())
         }
     };
     let tab = |(idx, model): (usize, &NamedModel)| {
-        toggle(&model.name, idx == project.active, act(dispatch, move || Action::Edit(Edit::ShowModel(idx))))
+        toggle(
+            &model.name,
+            idx == project.active,
+            act(dispatch, move || Action::Model(ModelAction::Show(idx))),
+        )
     };
     let has_rivals = project.models.len() > 1;
     html! {
@@ -46,12 +52,12 @@ pub fn ModelCard(ModelCardProps { project, check, dispatch }: &ModelCardProps) -
                 </div>
                 <div class="actions">
                     <button type="button" class="quiet small" aria-label="Add a model"
-                        onclick={act(dispatch, || Action::Edit(Edit::AddModel))}>{ "Add" }</button>
+                        onclick={act(dispatch, || Action::Model(ModelAction::Add))}>{ "Add" }</button>
                     <button type="button" class="quiet small" aria-expanded={is_renaming.to_string()}
                         onclick={toggle_renaming}>{ "Rename" }</button>
                     if has_rivals {
                         <button type="button" class="quiet small" aria-label="Remove this model"
-                            onclick={act(dispatch, || Action::Edit(Edit::RemoveModel))}>{ "Remove" }</button>
+                            onclick={act(dispatch, || Action::Model(ModelAction::Remove))}>{ "Remove" }</button>
                     }
                 </div>
             </div>
@@ -64,7 +70,7 @@ pub fn ModelCard(ModelCardProps { project, check, dispatch }: &ModelCardProps) -
             <Editor text={project.model().text.clone()} check={check.clone()} dispatch={dispatch.clone()} />
             <div class="model-foot">
                 { for compiled(check).map(roles) }
-                if has_rivals { { button("Compare models", act(dispatch, || Action::Start(Goal::Compare))) } }
+                if has_rivals { { button("Compare models", act(dispatch, || Action::Run(RunAction::Start(Goal::Compare)))) } }
             </div>
         </section>
     }

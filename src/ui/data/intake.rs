@@ -1,8 +1,9 @@
 //! Files and text that are dropped or pasted anywhere on the page.
 
-use super::listen;
-use super::state::{Action, Dispatch, Upload};
 use crate::data::MAX_BYTES;
+use crate::ui::listen;
+use crate::ui::state::data::{DataAction, Upload};
+use crate::ui::state::{Action, Dispatch};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, Element, FileList};
@@ -14,18 +15,20 @@ pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
     if file.size() > MAX_BYTES as u64 {
         let message =
             format!("{name} is larger than the limit of {} MB. Bin or thin the data.", MAX_BYTES >> 20);
-        return dispatch.dispatch(Action::RefuseUpload(message));
+        return dispatch.dispatch(Action::Data(DataAction::RefuseUpload(message)));
     }
     spawn_local(async move {
         dispatch.dispatch(match gloo_file::futures::read_as_bytes(&file).await {
-            Ok(bytes) => Action::Upload(Upload::new(&name, &bytes)),
-            Err(_) => Action::RefuseUpload(format!("{name} could not be opened. Is it a folder?")),
+            Ok(bytes) => Action::Data(DataAction::Upload(Upload::new(&name, &bytes))),
+            Err(_) => {
+                Action::Data(DataAction::RefuseUpload(format!("{name} could not be opened. Is it a folder?")))
+            }
         });
     });
 }
 
 pub fn upload_text(text: &str, dispatch: &Dispatch) {
-    dispatch.dispatch(Action::Upload(Upload::new("Pasted text", text.as_bytes())));
+    dispatch.dispatch(Action::Data(DataAction::Upload(Upload::new("Pasted text", text.as_bytes()))));
 }
 
 /// Says whether a file is being held over the page.

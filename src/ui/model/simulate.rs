@@ -1,8 +1,8 @@
 //! A button that saves simulated data.
 
-use super::download::download;
-use super::widgets::{button, prose};
 use crate::project::{self, Spec, export};
+use crate::ui::download::download;
+use crate::ui::widgets::{button, prose};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]

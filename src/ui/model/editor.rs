@@ -3,7 +3,8 @@
 use super::check::Checked;
 use crate::infer::Failure;
 use crate::model::Problem;
-use crate::ui::state::{Action, Dispatch, Edit};
+use crate::ui::state::model::ModelAction;
+use crate::ui::state::{Action, Dispatch};
 use crate::ui::widgets::prose;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -28,7 +29,7 @@ pub fn Editor(EditorProps { text, check, dispatch }: &EditorProps) -> Html {
         let dispatch = dispatch.clone();
         move |event: InputEvent| {
             let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-            dispatch.dispatch(Action::Edit(Edit::WriteModel(text)));
+            dispatch.dispatch(Action::Model(ModelAction::Write(text)));
         }
     };
     let (checked_text, failure) =

@@ -1,27 +1,24 @@
 //! The card for bringing in tables.
 
-use super::check::Checked;
-use super::preview::Preview;
+mod intake;
+mod preview;
+
+pub use intake::use_intake;
+
+use super::workbench::Bench;
 use crate::data::{DateOrder, DecimalMark, ReadErrorKind, ReadOptions, Separator};
-use crate::project::{Dataset, Project};
-use crate::ui::intake::{upload_file, upload_text};
-use crate::ui::shared::Shared;
-use crate::ui::state::{Action, Dispatch, Edit, Import, Upload};
+use crate::project::Dataset;
+use crate::ui::state::data::{DataAction, Import, Upload};
+use crate::ui::state::{Action, Dispatch};
 use crate::ui::widgets::{act, button, prose, sentences, toggle};
+use intake::{upload_file, upload_text};
+use preview::Preview;
 use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-#[derive(Properties, PartialEq)]
-pub struct DataCardProps {
-    pub project: Shared<Project>,
-    pub shown: usize,
-    pub import: Option<Shared<Import>>,
-    pub check: Checked,
-    pub dispatch: Dispatch,
-}
-
 #[function_component]
-pub fn DataCard(DataCardProps { project, shown, import, check, dispatch }: &DataCardProps) -> Html {
+pub fn DataCard(Bench { state, check, dispatch }: &Bench) -> Html {
+    let (project, shown, import) = (&state.project, &state.data.table, &state.data.import);
     let (picker, pasted, is_pasting) = (use_node_ref(), use_node_ref(), use_state_eq(|| false));
     let pick = {
         let picker = picker.clone();
@@ -59,7 +56,7 @@ pub fn DataCard(DataCardProps { project, shown, import, check, dispatch }: &Data
     });
     let (shown, dataset) = (*shown, project.tables.get(*shown));
     let tab = |(idx, dataset): (usize, &Dataset)| {
-        toggle(&dataset.name, idx == shown, act(dispatch, move || Action::ShowTable(idx)))
+        toggle(&dataset.name, idx == shown, act(dispatch, move || Action::Data(DataAction::ShowTable(idx))))
     };
     html! {
         <section class="card" id="data">
@@ -76,7 +73,7 @@ pub fn DataCard(DataCardProps { project, shown, import, check, dispatch }: &Data
                         onclick={toggle_pasting}>{ "Paste" }</button>
                     if dataset.is_some() {
                         <button type="button" class="quiet small" aria-label="Remove this table"
-                            onclick={act(dispatch, move || Action::Edit(Edit::RemoveTable(shown)))}>{ "Remove" }</button>
+                            onclick={act(dispatch, move || Action::Data(DataAction::RemoveTable(shown)))}>{ "Remove" }</button>
                     }
                 </div>
             </div>
@@ -106,7 +103,7 @@ fn report(import: &Import, dispatch: &Dispatch) -> Html {
                 <div class="import">
                     <details><summary>{ "How it was read" }</summary>{ sentences("notes", notes) }</details>
                     if replaced.is_some() {
-                        { button("Add as another table", act(dispatch, || Action::KeepBothTables)) }
+                        { button("Add as another table", act(dispatch, || Action::Data(DataAction::KeepBothTables))) }
                     }
                 </div>
             </>
@@ -115,7 +112,7 @@ fn report(import: &Import, dispatch: &Dispatch) -> Html {
             let choices = retry.iter().flat_map(|(kind, upload)| {
                 readings(*kind, upload.options).into_iter().map(|(name, options)| {
                     let upload = Upload { options, ..upload.clone() };
-                    button(name, act(dispatch, move || Action::Upload(upload.clone())))
+                    button(name, act(dispatch, move || Action::Data(DataAction::Upload(upload.clone()))))
                 })
             });
             html! {

@@ -1,0 +1,3 @@
+//! The worker that reads workbooks. The page loads it only when it is given one.
+
+fn main() {}

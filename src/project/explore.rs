@@ -1,0 +1,1 @@
+//! Trying a model against the data by hand, before any fit.

@@ -1,0 +1,1 @@
+//! Saved work, undo and sharing.

@@ -1,0 +1,1 @@
+//! Figures, runs and exports.

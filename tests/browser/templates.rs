@@ -1,0 +1,1 @@
+//! From a raw file to a result, with no typing.
