@@ -2,6 +2,7 @@
 
 use super::methods::auto::Reference;
 use super::{Done, Failure, Job, Outcome, Settings, Site, Task, check};
+use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::model::{Model, Tally, Target, quoted_list};
 use futures::FutureExt;
@@ -20,6 +21,8 @@ pub trait Host {
     fn delegate(&self, helper: usize, jobs: Vec<Job>) -> LocalBoxFuture<'static, Done>;
     /// Called every millisecond or so of work. See `Pause`.
     fn pause(&self, progress: &dyn Fn() -> Progress) -> Option<LocalBoxFuture<'static, ()>>;
+    /// Offers some draws of the parameters as they stand so far. They cost nothing unless they are asked for.
+    fn glimpse(&self, _draws: &dyn Fn() -> Points) {}
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -47,7 +50,7 @@ impl Inference {
         let outbox = Rc::new(Cell::new(None));
         let mut run = Run {
             rng: random::stream(settings.seed, &[]),
-            site: Site::new(target.clone(), pause),
+            site: Site::new(target.clone(), pause).watched_by(host.clone()),
             settings: settings.clone(),
             tally: Tally::default(),
             outbox: outbox.clone(),
@@ -123,8 +126,8 @@ pub struct Run {
     pub(super) effort: usize,
     /// The default method's answer, against which a named method's is checked.
     pub(super) reference: Option<Rc<Reference>>,
-    site: Site,
-    host: Rc<dyn Host>,
+    pub(super) site: Site,
+    pub(super) host: Rc<dyn Host>,
     stage: Rc<RefCell<Stage>>,
     tally: Tally,
     outbox: Rc<Cell<Option<(Outcome, Tally)>>>,

@@ -122,17 +122,28 @@ impl Sample {
         picks
     }
 
+    pub(super) fn glimpse(&self, model: &Model) -> Points {
+        self.picked(super::task::GLIMPSE_SIZE, model.parts.parameters.len())
+    }
+
+    /// `n` draws of the first `n_quantities`, of equal weight and the same at every call.
+    fn picked(&self, n: usize, n_quantities: usize) -> Points {
+        let mut points = Points::new(n_quantities);
+        self.pick(n, &mut random::stream(0, &[]))
+            .into_iter()
+            .for_each(|idx| points.push(&self.draw(idx, n_quantities)));
+        points
+    }
+
     /// The rule that puts identical components in order, on the parameters. It sorts by whichever
     /// of their parameters tells them apart best in this sample.
     pub(super) fn labelling(&self, model: &Model) -> Fold {
         let n_parameters = model.parts.parameters.len();
-        let mut points = Points::new(n_parameters);
-        if !model.symmetry().exchangeable.is_empty() {
-            self.pick(500, &mut random::stream(0, &[]))
-                .into_iter()
-                .for_each(|idx| points.push(&self.draw(idx, n_parameters)));
-        }
-        Fold::of_parameters(model, &points)
+        let is_needed = !model.symmetry().exchangeable.is_empty();
+        Fold::of_parameters(
+            model,
+            &if is_needed { self.picked(500, n_parameters) } else { Points::new(n_parameters) },
+        )
     }
 
     /// The draws with identical components in the order that they have in `like`, or else in rising order.

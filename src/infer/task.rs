@@ -1,7 +1,9 @@
 //! A unit of work, and the place where it is done.
 
+use super::Host;
 use super::methods::{ensemble, map, metropolis, nested, nuts, tempering};
 use super::parts::{bridge, climb, importance, scout, smc};
+use crate::math::Points;
 use crate::model::{Tally, Target};
 use futures::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
@@ -71,6 +73,8 @@ pub struct Done {
 /// return a future, to let the worker read its messages. A run is stopped by dropping it there.
 pub type Pause = Rc<dyn Fn(f64) -> Option<LocalBoxFuture<'static, ()>>>;
 
+pub(super) const GLIMPSE_SIZE: usize = 600;
+
 /// One worker's part in one run.
 pub struct Site {
     pub(super) target: Target,
@@ -78,6 +82,8 @@ pub struct Site {
     residents: HashMap<usize, Box<dyn Any>>,
     unit: usize,
     pause: Pause,
+    /// Only the lead has one.
+    watcher: Option<Rc<dyn Host>>,
     evaluations_per_pause: u64,
     next_pause: u64,
     /// The index of the current job, and the number of jobs.
@@ -92,9 +98,32 @@ impl Site {
             residents: HashMap::new(),
             unit: 0,
             pause,
+            watcher: None,
             evaluations_per_pause,
             next_pause: 0,
             place: (0, 1),
+        }
+    }
+
+    pub(super) fn watched_by(self, host: Rc<dyn Host>) -> Self {
+        Self { watcher: Some(host), ..self }
+    }
+
+    /// Offers the host a glimpse of points of equal weight, given by their coordinates.
+    pub(super) fn show(&self, points: &dyn Fn() -> Points) {
+        let draws = || {
+            let (mut target, mut draws) =
+                (self.target.clone(), Points::new(self.target.model.parts.parameters.len()));
+            points().thinned(GLIMPSE_SIZE).iter().for_each(|u| draws.push(&target.parameters(u)));
+            draws
+        };
+        self.watcher.iter().for_each(|host| host.glimpse(&draws));
+    }
+
+    /// The same from within a task. Only the first unit's are offered, so that the picture never steps back.
+    pub(super) fn show_own(&self, points: &dyn Fn() -> Points) {
+        if self.unit == 0 {
+            self.show(points);
         }
     }
 

@@ -1,17 +1,18 @@
-//! Least squares, with the covariance from the curvature at the minimum.
+//! Least squares, checked against a global search and against the posterior.
 
 use super::auto::Reference;
 use super::{Method, map};
 use crate::infer::check::{MEAN_TOLERANCE, SD_TOLERANCE, clipped_moments};
-use crate::infer::parts::levenberg;
+use crate::infer::parts::solution::{self, Solution};
 use crate::infer::parts::survey::Survey;
 use crate::infer::run::Endless;
 use crate::infer::{Details, Estimate, Failure, LeastSquares, Outcome, Peak, Run};
 use crate::math::special::chi_squared_tail;
 use crate::math::stats::{Rounded, Sorted, significant};
 use crate::math::{Gaussian, dot};
-use crate::model::{Residuals, quoted_list};
+use crate::model::{Model, Residuals};
 use nalgebra::DMatrix;
+use std::cell::Cell;
 
 pub static METHOD: Method = Method {
     name: "least-squares",
@@ -22,17 +23,8 @@ pub static METHOD: Method = Method {
     run: |run| Box::pin(least_squares(run)),
 };
 
-struct Solution {
-    parameters: Vec<f64>,
-    covariance: DMatrix<f64>,
-    chi_squared: f64,
-    degrees_of_freedom: usize,
-    noise: Option<usize>,
-    troubles: Vec<String>,
-}
-
 async fn least_squares(run: &mut Run) -> Endless {
-    let mut residuals = residuals(run)?;
+    let mut residuals = residuals(&run.model)?;
     let is_started = residuals.fitted.iter().all(|&idx| run.start[idx].is_some());
     let mut survey = Survey::empty(run.target.dim());
     // With every start given, the fit goes ahead even where a search of the priors finds nothing.
@@ -64,8 +56,8 @@ async fn least_squares(run: &mut Run) -> Endless {
     }
 }
 
-fn residuals(run: &Run) -> Result<Residuals, Failure> {
-    let residuals = Residuals::new(&run.model).map_err(|reason| {
+fn residuals(model: &Model) -> Result<Residuals, Failure> {
+    let residuals = Residuals::new(model).map_err(|reason| {
         format!("Least squares does not suit this model: {reason}. Use `auto` or `map`.")
     })?;
     let n_needed = residuals.fitted.len() + usize::from(residuals.noise.is_some());
@@ -77,8 +69,16 @@ fn residuals(run: &Run) -> Result<Residuals, Failure> {
 
 /// The least-squares Gaussian over the parameters, starting from the user's values or else from `u`.
 pub fn gaussian(run: &mut Run, u: &[f64]) -> Result<Gaussian, Failure> {
-    let solution = solve(run, &mut residuals(run)?, u, true)?;
+    let solution = solve(run, &mut residuals(&run.model)?, u, true)?;
     Ok(Gaussian::new(solution.parameters, solution.covariance))
+}
+
+/// The minimum nearest these parameters and its covariance, if least squares suits the model and soon settles.
+pub fn near(model: &Model, parameters: &[f64]) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
+    let solution =
+        solution::solve(model, &mut residuals(model).ok()?, parameters.to_vec(), 30, &Cell::default());
+    let Solution { parameters, covariance, .. } = solution.ok().filter(|found| found.troubles.is_empty())?;
+    Some((parameters, covariance.row_iter().map(|row| row.iter().copied().collect()).collect()))
 }
 
 /// χ² at one solution, with the noise level of another.
@@ -91,117 +91,13 @@ fn sum_of_squares(residuals: &mut Residuals, at: &Solution, noise_from: &Solutio
 
 fn solve(run: &mut Run, residuals: &mut Residuals, u: &[f64], uses_given: bool) -> Result<Solution, Failure> {
     let others = run.target.quantities(u);
-    let mut parameters: Vec<f64> = run
+    let parameters: Vec<f64> = run
         .start
         .iter()
         .zip(others)
         .map(|(given, &other)| given.filter(|_| uses_given).unwrap_or(other))
         .collect();
-    if residuals.values(&parameters).iter().any(|value| !value.is_finite()) {
-        return Err(Failure::Model(vec![run.model.explain_failure(&parameters)]));
-    }
-    let (n_data, n_fitted) = (residuals.n_data, residuals.fitted.len());
-    let degrees_of_freedom = residuals.n_residuals - n_fitted;
-    let mut is_converged = false;
-    // Priors are weighed against the data by the noise level, so the two are settled in turn.
-    for _ in 0..if residuals.noise.is_some() && residuals.n_residuals > n_data { 6 } else { 1 } {
-        (parameters, is_converged) = levenberg::minimise(residuals, &parameters, 2000, &run.target.tally);
-        if let Some(noise) = residuals.noise {
-            settle_noise(residuals, &mut parameters, noise, n_data.saturating_sub(n_fitted).max(1));
-        }
-    }
-    let values = residuals.values(&parameters);
-    let chi_squared = dot(values, values);
-    let mut troubles = Vec::new();
-    if !is_converged {
-        troubles.push("Levenberg-Marquardt did not converge. Try other starting values.".to_owned());
-    }
-
-    let (inverse, degenerate) = inverse_curvature(levenberg::jacobian(residuals, &parameters));
-    if !degenerate.is_empty() {
-        let names = quoted_list(
-            degenerate.iter().map(|&idx| run.model.parts.parameters[residuals.fitted[idx]].name.as_str()),
-        );
-        troubles.push(format!(
-            "The data do not determine {names}: other values fit equally well. Remove or fix a parameter."
-        ));
-    }
-    let mut covariance = DMatrix::zeros(parameters.len(), parameters.len());
-    for (i, &row) in residuals.fitted.iter().enumerate() {
-        residuals
-            .fitted
-            .iter()
-            .enumerate()
-            .for_each(|(j, &column)| covariance[(row, column)] = inverse[(i, j)]);
-    }
-    if let Some(noise) = residuals.noise {
-        // χ² itself is uncertain by √(2 dof).
-        let slope = log_chi_squared_slope(residuals, &parameters, noise);
-        covariance[(noise, noise)] = 2.0 / degrees_of_freedom as f64 / (slope * slope);
-    }
-    Ok(Solution { parameters, covariance, chi_squared, degrees_of_freedom, noise: residuals.noise, troubles })
-}
-
-fn log_chi_squared(residuals: &mut Residuals, parameters: &[f64]) -> f64 {
-    let n_data = residuals.n_data;
-    let values = &residuals.values(parameters)[..n_data];
-    dot(values, values).ln()
-}
-
-fn log_chi_squared_slope(residuals: &mut Residuals, parameters: &[f64], noise: usize) -> f64 {
-    let h = 1e-5 * if parameters[noise] == 0.0 { 1.0 } else { parameters[noise] };
-    let [above, below] = [h, -h].map(|offset| {
-        let mut moved = parameters.to_vec();
-        moved[noise] += offset;
-        log_chi_squared(residuals, &moved)
-    });
-    (above - below) / (2.0 * h)
-}
-
-/// Sets the noise parameter so that χ² equals its degrees of freedom, by Newton's method.
-fn settle_noise(residuals: &mut Residuals, parameters: &mut [f64], noise: usize, degrees_of_freedom: usize) {
-    for _ in 0..1000 {
-        let excess = log_chi_squared(residuals, parameters) - (degrees_of_freedom as f64).ln();
-        let step = excess.clamp(-1.0, 1.0) / log_chi_squared_slope(residuals, parameters, noise);
-        if excess.abs() < 1e-13 || !step.is_finite() {
-            break;
-        }
-        parameters[noise] -= step;
-    }
-}
-
-/// (Jᵀ J)⁻¹ from the singular values of J with unit columns, and the parameters that take part in a
-/// direction of no curvature. Their variances are infinite.
-fn inverse_curvature(mut jacobian: DMatrix<f64>) -> (DMatrix<f64>, Vec<usize>) {
-    let n = jacobian.ncols();
-    let norms: Vec<f64> = jacobian.column_iter().map(|column| column.norm()).collect();
-    jacobian.column_iter_mut().zip(&norms).for_each(|(mut column, &norm)| {
-        column.apply(|x| *x = if norm.is_normal() { *x / norm } else { 0.0 })
-    });
-    let (mut inverse, mut degenerate) = (DMatrix::zeros(n, n), Vec::new());
-    match jacobian
-        .try_svd(false, true, f64::EPSILON, 10_000)
-        .and_then(|svd| Some((svd.singular_values, svd.v_t?)))
-    {
-        None => degenerate.extend(0..n),
-        Some((values, directions)) => {
-            for (&value, direction) in values.iter().zip(directions.row_iter().map(|row| row.transpose())) {
-                if value > 1e-11 {
-                    inverse.ger(value.powi(-2), &direction, &direction, 1.0);
-                } else {
-                    degenerate.extend((0..n).filter(|&idx| direction[idx].abs() > 1e-4));
-                }
-            }
-        }
-    }
-    degenerate.sort_unstable();
-    degenerate.dedup();
-    let entry = |i: usize, j: usize| match (degenerate.contains(&i) || degenerate.contains(&j), i == j) {
-        (true, true) => f64::INFINITY,
-        (true, false) => 0.0,
-        (false, _) => inverse[(i, j)] / norms[i] / norms[j],
-    };
-    (DMatrix::from_fn(n, n, entry), degenerate)
+    solution::solve(&run.model, residuals, parameters, 2000, &run.target.tally)
 }
 
 fn report(run: &Run, solution: Solution, reference: Option<&Reference>) -> Outcome {

@@ -192,6 +192,7 @@ impl Task for Nest {
                 break;
             }
             if n_stale > n_live / 5 {
+                site.show_own(&|| live.points.clone());
                 (region, n_stale) = (Region::around(&target, &mut live, self.max_tries), 0);
             }
             let (dying, survivors): (Vec<usize>, Vec<usize>) =

@@ -172,6 +172,7 @@ impl Chains {
                 self.add(traces);
             }
             let sample = self.sample();
+            run.host.glimpse(&|| sample.glimpse(&run.model));
             let judged = sample.relabelled(&run.model).0;
             let (scarcest, ess) = judged.least_ess().unwrap_or((0, 0.0));
             length = self.walkers[0].len();

@@ -8,6 +8,7 @@ use super::fold::Fold;
 use super::kernel::Particles;
 use super::laplace;
 use super::mixture::Mixture;
+use crate::infer::task::GLIMPSE_SIZE;
 use crate::infer::{Estimate, Run, Site, Task};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
@@ -101,6 +102,9 @@ impl Proposal {
             weighed.log_weights.extend(batch.log_weights);
             weighed.n_draws += batch.n_draws;
         }
+        if !weighed.points.is_empty() {
+            run.site.show(&|| weighed.resampled(GLIMPSE_SIZE, &mut random::stream(0, &[])));
+        }
     }
 
     /// Refines the mixture on its draws. The largest weights are clipped, so that one cannot hijack it.
@@ -140,6 +144,14 @@ impl Weighed {
     /// ln of the mean weight, which is the log evidence less the proposal's offset.
     pub fn log_mean(&self) -> f64 {
         log_sum_exp(&self.log_weights) - (self.n_draws as f64).ln()
+    }
+
+    /// Draws of equal weight.
+    pub fn resampled(&self, n: usize, rng: &mut Rng) -> Points {
+        let log_mean = self.log_mean();
+        let weights: Vec<f64> =
+            self.log_weights.iter().map(|log_weight| (log_weight - log_mean).exp()).collect();
+        self.points.select(random::resample(rng, &weights, n))
     }
 
     pub fn ess(&self) -> f64 {

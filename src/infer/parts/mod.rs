@@ -13,5 +13,6 @@ pub mod levenberg;
 pub mod mixture;
 pub mod scout;
 pub mod smc;
+pub mod solution;
 pub mod survey;
 pub mod weighing;

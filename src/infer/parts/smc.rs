@@ -46,6 +46,7 @@ impl Task for Explore {
         let mut leads = Particles::new(smc.target.dim());
         while !smc.is_finished() {
             smc.advance(site).await;
+            site.show_own(&|| smc.particles.points.clone());
             let densities = &smc.particles.densities;
             let best = (0..densities.len())
                 .max_by(|&a, &b| densities[a].log_likelihood.total_cmp(&densities[b].log_likelihood));

@@ -75,6 +75,7 @@ impl Survey {
             self.fold = Fold::of_coordinates(&run.model, &self.particles.points);
         }
         self.particles.points = self.fold.folded(&self.particles.points);
+        run.site.show(&|| self.particles.points.clone());
 
         run.stage("Polishing the best points", 0.1);
         let starts = self.starts(run, &self.fold.folded(&leads));

@@ -288,12 +288,10 @@ impl Weighing {
     /// Equal-weight draws in one labelling, without the outermost along each axis. A chain that
     /// started in a mode too light to matter would never leave it.
     pub fn typical(&self, rng: &mut Rng) -> Points {
-        let (Weighed { points, log_weights, .. }, log_mean) = (&self.weighed, self.weighed.log_mean());
-        let weights: Vec<f64> = log_weights.iter().map(|log_weight| (log_weight - log_mean).exp()).collect();
-        let mut picks = random::resample(rng, &weights, 4000);
-        let drawn = points.select(picks.iter().copied());
+        let points = self.weighed.resampled(4000, rng);
+        let mut picks: Vec<usize> = (0..points.len()).collect();
         for axis in 0..points.dim() {
-            let sorted = Sorted::new(&drawn.column(axis).collect::<Vec<_>>(), None);
+            let sorted = Sorted::new(&points.column(axis).collect::<Vec<_>>(), None);
             let range = sorted.quantile(0.003)..=sorted.quantile(0.997);
             picks.retain(|&idx| range.contains(&points[idx][axis]));
         }

@@ -12,6 +12,7 @@ mod pareto;
 mod quantiles;
 mod ranks;
 mod rounding;
+mod spacing;
 
 pub use autocorrelation::{autocorrelation, autocorrelation_time};
 pub use convergence::{Convergence, ess_mean, r_hat};
@@ -20,3 +21,4 @@ pub use moments::mean_and_sd;
 pub use pareto::{PARETO_K_LIMIT, kish_ess, log_sum_exp, pareto_k, smooth};
 pub use quantiles::Sorted;
 pub use rounding::{Rounded, significant};
+pub use spacing::{extent, tick};
