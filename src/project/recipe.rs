@@ -32,6 +32,16 @@ pub struct Planned {
 }
 
 impl Recipe {
+    pub fn new(
+        model: &str,
+        truth: BTreeMap<String, f64>,
+        columns: Vec<Planned>,
+        n_rows: usize,
+        seed: u64,
+    ) -> Self {
+        Self { model: model.to_owned(), truth, columns, n_rows, seed }
+    }
+
     pub fn table(&self) -> Result<Table, String> {
         if self.n_rows.saturating_mul(self.columns.len()) > MAX_CELLS {
             return Err(format!("Simulated data are limited to {MAX_CELLS} cells."));
