@@ -1,6 +1,12 @@
 //! A project as a file or a link. Both hold the same JSON, marked with a format version. A link has it
 //! compressed with zlib, whose checksum shows when it has been cut short, and written in base64url.
 
+mod history;
+mod parts;
+
+pub use history::{Change, History};
+pub use parts::Part;
+
 use super::{Origin, Project};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -9,6 +15,8 @@ use serde::{Deserialize, Serialize};
 pub const FORMAT_VERSION: u32 = 1;
 /// Longer links are refused by some browsers, or cut by mail and chat programs.
 pub const MAX_LINK_LENGTH: usize = 60_000;
+/// More cells than this seldom fit in a link, and packing them to find out would hold up the page.
+const MAX_LINKED_CELLS: usize = 40_000;
 const MAX_UNPACKED: usize = 64 << 20;
 const LINK_START: &str = "#/workbench?project=";
 
@@ -32,32 +40,60 @@ impl Project {
 
     pub fn from_file(bytes: &[u8]) -> Result<Self, String> {
         let damaged = |error| format!("This is not a Credence project, or it is damaged ({error}).");
-        let header: Stored<serde::de::IgnoredAny> = serde_json::from_slice(bytes).map_err(damaged)?;
-        if header.credence_format > FORMAT_VERSION {
-            return Err(format!(
-                "This was made by a newer Credence ({}). Reload the page or update the command to open it.",
-                header.engine
-            ));
-        }
-        let Stored::<Self> { project, .. } = serde_json::from_slice(bytes).map_err(damaged)?;
+        let check_version = |format: u32, engine: &str| match format {
+            ..=FORMAT_VERSION => Ok(()),
+            _ => Err(format!(
+                "This was made by a newer Credence ({engine}). Reload the page or update the command to open it."
+            )),
+        };
+        // A newer format may not parse at all, and is then still to be named as the reason.
+        let Stored::<Self> { credence_format, engine, project } =
+            serde_json::from_slice(bytes).or_else(|error| {
+                let header: Stored<serde::de::IgnoredAny> = serde_json::from_slice(bytes).map_err(damaged)?;
+                check_version(header.credence_format, &header.engine).and(Err(damaged(error)))
+            })?;
+        check_version(credence_format, &engine)?;
+        project.checked()
+    }
+
+    fn checked(self) -> Result<Self, String> {
         let is_ragged = |origin: &Origin| matches!(origin, Origin::Rows(table) if table.columns.iter().any(|column| column.values.len() != table.n_rows()));
-        if project.active >= project.models.len()
-            || project.tables.iter().any(|dataset| is_ragged(&dataset.origin))
-        {
+        if self.active >= self.models.len() || self.tables.iter().any(|dataset| is_ragged(&dataset.origin)) {
             return Err("This project is damaged: its parts do not match.".to_owned());
         }
-        Ok(project)
+        Ok(self)
+    }
+
+    /// A name for the project's file, made from its title.
+    pub fn file_name(&self) -> String {
+        let words =
+            self.title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let stem: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
+        format!("{}.credence.json", if stem.is_empty() { "project" } else { &stem })
     }
 
     /// `base` is the address of the page. Any fragment that it has is replaced.
     pub fn to_link(&self, base: &str) -> String {
-        let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.to_file().as_bytes(), 6);
-        format!("{}{LINK_START}{}", base.split('#').next().unwrap_or(base), URL_SAFE_NO_PAD.encode(packed))
+        format!("{}{LINK_START}{}", base.split('#').next().unwrap_or(base), self.to_code())
     }
 
     /// None if the address carries no project.
     pub fn from_link(link: &str) -> Option<Result<Self, String>> {
-        let (_, encoded) = link.split_once(LINK_START)?;
+        Some(Self::from_code(link.split_once(LINK_START)?.1))
+    }
+
+    /// The part of a link that holds the project.
+    pub fn to_code(&self) -> String {
+        URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(self.to_file().as_bytes(), 6))
+    }
+
+    /// None if the project is too large for a link.
+    pub fn to_short_code(&self) -> Option<String> {
+        let n_cells: usize = self.parts().map(|part| part.n_cells()).sum();
+        (n_cells <= MAX_LINKED_CELLS).then(|| self.to_code()).filter(|code| code.len() <= MAX_LINK_LENGTH)
+    }
+
+    pub fn from_code(encoded: &str) -> Result<Self, String> {
         // A full stop or a bracket from the sentence around a link often comes along with it.
         let encoded = encoded
             .split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c))
@@ -68,6 +104,6 @@ impl Project {
             miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED).ok()
         });
         let message = "This link is damaged, most likely cut short by a mail or chat program. Ask for it again, or for the project as a file.";
-        Some(unpacked.ok_or_else(|| message.to_owned()).and_then(|bytes| Self::from_file(&bytes)))
+        Self::from_file(&unpacked.ok_or(message)?)
     }
 }

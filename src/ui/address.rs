@@ -1,46 +1,102 @@
-//! The page's address: the link that it may carry, and the size of the worker pool.
+//! The page's address: what its fragment asks for, and the size of the worker pool.
 
-use super::state::{Action, State};
-use super::{listen, window};
-use crate::project::Project;
+use super::storage::Place;
+use super::window;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
-use yew::prelude::*;
 
-fn href() -> String {
-    window().location().href().unwrap_or_default()
+#[derive(Clone, PartialEq)]
+pub enum Route {
+    Home,
+    Workbench(Source),
+    /// The compact view of a link's project, for a frame in another page.
+    Embed(String),
+    Unknown,
 }
 
-pub fn linked_project() -> Option<Result<Project, String>> {
-    Project::from_link(&href())
+/// Which project the workbench opens.
+#[derive(Clone, PartialEq)]
+pub enum Source {
+    /// The one last worked on, or else the first example.
+    Latest,
+    New,
+    Example(String),
+    Link(String),
+    Saved(Place),
 }
 
-/// The query is left out, because the number of workers suits one machine only.
-pub fn link_to(project: &Project) -> String {
-    project.to_link(href().split(['?', '#']).next().unwrap_or_default())
+impl Route {
+    pub fn current() -> Self {
+        let fragment = window().location().hash().unwrap_or_default();
+        let (path, query) = fragment.split_once('?').unwrap_or((&fragment, ""));
+        let (key, value) = query.split_once('=').unwrap_or((query, ""));
+        let value = value.to_owned();
+        match (path.trim_matches(['#', '/']), key) {
+            ("", _) => Self::Home,
+            ("embed", "project") => Self::Embed(value),
+            ("workbench", "") => Self::Workbench(Source::Latest),
+            ("workbench", "new") => Self::Workbench(Source::New),
+            ("workbench", "example") => Self::Workbench(Source::Example(value)),
+            ("workbench", "project") => Self::Workbench(Source::Link(value)),
+            ("workbench", "saved") => {
+                let (name, writer) = value.split_once('-').unwrap_or((&value, ""));
+                let (name, writer) = (name.to_owned(), writer.to_owned());
+                Self::Workbench(Source::Saved(Place { shelf: WORKBENCH, name, writer }))
+            }
+            _ => Self::Unknown,
+        }
+    }
+
+    pub fn href(&self) -> String {
+        match self {
+            Self::Home | Self::Unknown => "#/".to_owned(),
+            Self::Workbench(source) => source.href(),
+            Self::Embed(code) => format!("#/embed?project={code}"),
+        }
+    }
+
+    /// The query is left out, because the number of workers suits one machine only.
+    pub fn url(&self) -> String {
+        let here = window().location().href().unwrap_or_default();
+        here.split(['?', '#']).next().unwrap_or_default().to_owned() + &self.href()
+    }
+}
+
+/// The shelf that the workbench keeps its projects on.
+pub const WORKBENCH: &str = "workbench";
+
+impl Source {
+    pub fn href(&self) -> String {
+        match self {
+            Self::Latest => "#/workbench".to_owned(),
+            Self::New => "#/workbench?new".to_owned(),
+            Self::Example(name) => format!("#/workbench?example={name}"),
+            Self::Link(code) => format!("#/workbench?project={code}"),
+            Self::Saved(place) => format!("#/workbench?saved={}-{}", place.name, place.writer),
+        }
+    }
+
+    pub fn is_address(&self) -> bool {
+        window().location().hash().is_ok_and(|fragment| fragment == self.href())
+    }
+
+    /// Makes the address say what is shown already, so nothing is opened.
+    pub fn replace_address(&self) {
+        let history = window().history();
+        history
+            .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&self.href())))
+            .ok();
+    }
+
+    /// The same, but with a step for Back to take.
+    pub fn push_address(&self) {
+        let history = window().history();
+        history.and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&self.href()))).ok();
+    }
 }
 
 pub fn n_workers() -> usize {
     let query = window().location().search().and_then(|query| UrlSearchParams::new_with_str(&query));
     let asked = query.ok().and_then(|query| query.get("workers")?.parse().ok());
     asked.unwrap_or_else(|| window().navigator().hardware_concurrency() as usize)
-}
-
-/// Opens each link that is put in the address, and takes it out once the project has moved on from it.
-#[hook]
-pub fn use_links(state: &UseReducerHandle<State>) {
-    let dispatch = state.dispatcher();
-    use_effect_with((), move |()| {
-        let listener = listen("hashchange", move |_| {
-            if let Some(link) = linked_project() {
-                dispatch.dispatch(Action::FollowLink(link));
-            }
-        });
-        move || drop(listener)
-    });
-    use_effect_with(state.is_linked, |&is_linked| {
-        if !is_linked && let Ok(history) = window().history() {
-            history.replace_state_with_url(&JsValue::NULL, "", Some("#/workbench")).ok();
-        }
-    });
 }

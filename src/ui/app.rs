@@ -1,37 +1,114 @@
-//! The page as a whole.
+//! The page as a whole: which screen the address asks for.
 
-use super::header::Header;
-use super::shared::Shared;
-use super::state::{Action, State};
-use super::workbench::Workbench;
-use super::{address, storage};
-use crate::project::examples::EXAMPLES;
+use super::address::Route;
+use super::embed::Embed;
+use super::header::Brand;
+use super::session::Visit;
+use super::storage::{Unsaved, Warnings};
+use super::{document, listen};
+use wasm_bindgen::JsCast;
+use web_sys::{BeforeUnloadEvent, HtmlElement};
 use yew::prelude::*;
-
-fn initial_state() -> State {
-    let (saved, link) = (storage::restore(), address::linked_project());
-    let Some(link) = link else { return State::new(saved.unwrap_or_else(|| EXAMPLES[0].project())) };
-    // Work that the link displaces stays within reach of Undo.
-    let mut state = State::new(saved.or_else(|| link.clone().ok()).unwrap_or_default());
-    state.apply(Action::FollowLink(link));
-    state
-}
 
 #[function_component]
 pub fn App() -> Html {
-    let state = use_reducer(initial_state);
-    let (project, dispatch) = (&state.project, state.dispatcher());
-    let is_saved = storage::use_saving(project);
-    address::use_links(&state);
+    // Each visit starts its screen afresh, even where the address is the one shown already.
+    let visit = use_state(|| (0usize, Route::current()));
+    use_effect_with((), {
+        let visit = visit.setter();
+        move |()| {
+            let mut count = 0;
+            // This comes for a link within the page too, and unlike `hashchange` it comes at once.
+            let listener = listen("popstate", move |_| {
+                count += 1;
+                mark_fit("running");
+                visit.set((count, Route::current()));
+            });
+            move || drop(listener)
+        }
+    });
+    let unsaved = use_reducer(Unsaved::default);
+    use_effect_with(unsaved.is_empty(), |&is_empty| {
+        let listener = (!is_empty).then(|| listen("beforeunload", ask_to_stay));
+        move || drop(listener)
+    });
+
+    let (count, route) = (*visit).clone();
+    let warnings = html! { <Warnings unsaved={unsaved.clone()} /> };
+    let screen = match route {
+        Route::Home => html! { <Visit source={None} {unsaved} {warnings} /> },
+        Route::Workbench(source) => html! { <Visit source={Some(source)} {unsaved} {warnings} /> },
+        Route::Embed(code) => html! { <Embed {code} /> },
+        Route::Unknown => html! { <NotFound /> },
+    };
+    html! { <ContextProvider<IsFirstVisit> key={count} context={IsFirstVisit(count == 0)}>{ screen }</ContextProvider<IsFirstVisit>> }
+}
+
+#[derive(Clone, PartialEq)]
+struct IsFirstVisit(bool);
+
+/// Sets `<html data-fit>` where no fit is there to do so.
+pub fn mark_fit(status: &str) {
+    document().document_element().and_then(|root| root.set_attribute("data-fit", status).ok());
+}
+
+/// Has the browser ask before the page is left.
+pub fn ask_to_stay(event: &Event) {
+    event.prevent_default();
+    event.unchecked_ref::<BeforeUnloadEvent>().set_return_value("unsaved");
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ScreenProps {
+    /// For the tab and the history.
+    pub title: AttrValue,
+    pub header: Html,
+    pub children: Html,
+    #[prop_or_default]
+    pub class: Classes,
+}
+
+/// The frame of a screen. Arriving on one moves the focus to its start, as loading a page would.
+#[function_component]
+pub fn Screen(ScreenProps { title, header, children, class }: &ScreenProps) -> Html {
+    let (top, main) = (use_node_ref(), use_node_ref());
+    let focus = |node: &NodeRef| _ = node.cast::<HtmlElement>().map(|element| element.focus());
+    let is_first = use_context() == Some(IsFirstVisit(true));
+    use_effect_with(top.clone(), move |top| {
+        if !is_first {
+            focus(top);
+        }
+    });
+    use_effect_with(title.clone(), |title| document().set_title(&format!("{title} · Credence")));
+    let skip = {
+        let main = main.clone();
+        move |event: MouseEvent| {
+            // The fragment names the screen, so the link cannot be followed.
+            event.prevent_default();
+            focus(&main);
+        }
+    };
     html! {
         <>
-            <Header project={project.clone()} undo={state.undo.clone()} dispatch={dispatch.clone()} />
-            if !is_saved {
-                <p class="notice warning" role="alert">
-                    { "This browser cannot keep your work over a reload. Use Save to keep it as a file." }
-                </p>
-            }
-            <Workbench state={Shared::new((*state).clone())} {dispatch} />
+            <header ref={top} tabindex="-1" aria-label={title.clone()}>
+                <a class="skip" href="#main" onclick={skip}>{ "Skip to the content" }</a>
+                { header.clone() }
+            </header>
+            <main ref={main} id="main" tabindex="-1" class={class.clone()}>{ children.clone() }</main>
         </>
+    }
+}
+
+#[function_component]
+fn NotFound() -> Html {
+    use_effect_with((), |()| mark_fit("failed"));
+    html! {
+        <Screen title="No such page" class="page" header={html! { <div class="bar"><Brand /></div> }}>
+            <div class="pitch">
+                <h1>{ "There is no page at this address." }</h1>
+                <p>{ "If you followed a link, it may have been cut short." }</p>
+                <p><a class="button primary" href={Route::Home.href()}>{ "Go to the home page" }</a></p>
+            </div>
+        </Screen>
     }
 }

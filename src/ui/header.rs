@@ -1,49 +1,34 @@
-//! The bar across the top: the project's title, examples, and ways to keep and share it.
+//! The bar across the top: the project's title, Undo, and ways to open, keep and share it.
 
+mod qr;
+mod share;
+
+use super::address::{Route, Source};
+use super::data::upload_file;
+use super::dialog::Dialog;
 use super::download::download;
+use super::gallery::Gallery;
+use super::recent::Recent;
 use super::shared::Shared;
-use super::state::{Action, Dispatch, Undo};
-use super::widgets::{Field, act, button};
-use super::{address, listen, window};
-use crate::project::examples::{EXAMPLES, Example};
-use crate::project::{MAX_LINK_LENGTH, Project};
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Element, HtmlInputElement};
+use super::state::{Action, Dispatch, State};
+use super::widgets::{Field, act};
+use crate::project::Project;
+use share::Share;
+use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
 pub struct HeaderProps {
-    pub project: Shared<Project>,
-    pub undo: Option<Undo>,
+    pub state: Shared<State>,
     pub dispatch: Dispatch,
 }
 
-/// A link that was asked for, and the project that it holds.
-struct Offer {
-    project: Shared<Project>,
-    link: String,
-    is_copied: bool,
-}
-
 #[function_component]
-pub fn Header(HeaderProps { project, undo, dispatch }: &HeaderProps) -> Html {
-    let offer = use_state(|| None::<Offer>);
-    let copy = {
-        let (project, offer) = (project.clone(), offer.setter());
-        move |_| {
-            let (project, offer) = (project.clone(), offer.clone());
-            spawn_local(async move {
-                let link = address::link_to(&project);
-                offer.set(Some(Offer { is_copied: copy(&link).await, project, link }));
-            });
-        }
-    };
+pub fn Header(HeaderProps { state, dispatch }: &HeaderProps) -> Html {
+    let project = &state.project;
     let save = {
         let project = project.clone();
-        Callback::from(move |_| {
-            download("project.credence.json", "application/json", project.to_file().as_bytes())
-        })
+        move |_| save_file(&project)
     };
     let retitle = {
         let dispatch = dispatch.clone();
@@ -52,106 +37,79 @@ pub fn Header(HeaderProps { project, undo, dispatch }: &HeaderProps) -> Html {
             Ok(())
         }
     };
-    let close = {
-        let offer = offer.setter();
-        Callback::from(move |_| offer.set(None))
-    };
-    html! {
-        <header>
-            <div class="bar">
-                <h1>{ "Credence" }</h1>
-                <Field label="Title of the project" placeholder="Untitled" value={project.title.clone()} onedit={retitle} />
-                <nav aria-label="Project">
-                    if let Some(undo) = undo {
-                        <button type="button" class="quiet" title="Go back to the project as it was"
-                            onclick={act(dispatch, || Action::Undo)}>
-                            { if undo.is_redo { "Redo" } else { "Undo" } }
-                        </button>
-                    }
-                    <Examples dispatch={dispatch.clone()} />
-                    <button type="button" class="quiet" onclick={act(dispatch, || Action::Open(Project::default()))}>
-                        { "New" }
-                    </button>
-                    <button type="button" class="quiet" title="Save the project as a file" onclick={save.clone()}>
-                        { "Save" }
-                    </button>
-                    <button type="button" onclick={copy}>{ "Copy link" }</button>
-                </nav>
-            </div>
-            if let Some(offer) = offer.as_ref().filter(|offer| offer.project == *project) {
-                { sharing(offer, save, close) }
-            }
-        </header>
-    }
-}
-
-async fn copy(text: &str) -> bool {
-    // A page that is served over plain HTTP has no clipboard.
-    let clipboard = window().navigator().clipboard();
-    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
-}
-
-fn sharing(offer: &Offer, save: Callback<MouseEvent>, close: Callback<MouseEvent>) -> Html {
-    let is_too_long = offer.link.len() > MAX_LINK_LENGTH;
-    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
-    html! {
-        <div class="share">
-            <p role="status">
-                <strong>{ if offer.is_copied { "Link copied. " } else { "Copy this link. " } }</strong>
-                { "It contains your data, models and settings, so anyone who has it can read them." }
-                if is_too_long {
-                    <strong>{ " It is too long to paste into most mail and chat programs: send the file instead." }</strong>
-                }
-            </p>
-            <input type="text" aria-label="Link" readonly=true value={offer.link.clone()} {onfocus} />
-            if is_too_long { { button("Save as a file", save) } }
-            { button("Close", close) }
-        </div>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct ExamplesProps {
-    dispatch: Dispatch,
-}
-
-#[function_component]
-fn Examples(ExamplesProps { dispatch }: &ExamplesProps) -> Html {
-    let menu = use_node_ref();
-    use_effect_with(menu.clone(), |menu| {
-        let close_on = |kind, closes: fn(&Event) -> bool| {
-            let menu = menu.clone();
-            listen(kind, move |event| {
-                menu.cast::<Element>()
-                    .filter(|_| closes(event))
-                    .and_then(|menu| menu.remove_attribute("open").ok());
-            })
-        };
-        let listeners = [
-            close_on("click", |event| {
-                event
-                    .target_dyn_into::<Element>()
-                    .is_none_or(|target| target.matches(".menu summary") != Ok(true))
-            }),
-            close_on("keydown", |event| {
-                event.dyn_ref::<KeyboardEvent>().is_some_and(|key| key.key() == "Escape")
-            }),
-        ];
-        move || drop(listeners)
-    });
-    let item = |example: &'static Example| {
+    // A button that is merely marked as disabled keeps the focus when the last step has been taken.
+    let step = |name: &'static str, keys: &'static str, is_possible: bool, action: fn() -> Action| {
         html! {
-            <button type="button" class="quiet" aria-label={example.title}
-                onclick={act(dispatch, || Action::Open(example.project()))}>
-                <strong>{ example.title }</strong>
-                <span>{ example.description }</span>
+            <button type="button" class={classes!("quiet", "icon", name.to_ascii_lowercase())} aria-label={name}
+                title={format!("{name} ({keys})")} aria-disabled={(!is_possible).to_string()}
+                onclick={act(dispatch, action)}>
+                <svg viewBox="0 0 20 20" aria-hidden="true"><path d="M7 4 3 8l4 4M3 8h9.5a4 4 0 0 1 0 8H9" /></svg>
             </button>
         }
     };
     html! {
-        <details class="menu" ref={menu}>
-            <summary>{ "Examples" }</summary>
-            <div>{ for EXAMPLES.iter().map(item) }</div>
-        </details>
+        <div class="bar">
+            <Brand />
+            <Field label="Title of the project" placeholder="Untitled" value={project.title.clone()} onedit={retitle} />
+            <div class="steps">
+                { step("Undo", "Ctrl+Z", state.history.can_undo(), || Action::Undo) }
+                { step("Redo", "Ctrl+Shift+Z", state.history.can_redo(), || Action::Redo) }
+            </div>
+            <nav aria-label="Project">
+                <Dialog name="Examples" title="Examples" button_class="quiet" class="wide"><Gallery /></Dialog>
+                <a class="button quiet" href={Source::New.href()}>{ "New" }</a>
+                <Dialog name="Open" title="Open a project" button_class="quiet">
+                    <Recent />
+                    <p><FilePicker name="Open a project file" accept=".json" dispatch={dispatch.clone()} /></p>
+                </Dialog>
+                <button type="button" class="quiet" title="Download the project as a file" onclick={save}>{ "Save" }</button>
+                <Dialog name="Share" title="Share this project"><Share project={project.clone()} /></Dialog>
+            </nav>
+        </div>
+    }
+}
+
+pub fn save_file(project: &Shared<Project>) {
+    download(&project.file_name(), "application/json", project.to_file().as_bytes());
+}
+
+#[function_component]
+pub fn Brand() -> Html {
+    html! {
+        <a class="brand" href={Route::Home.href()} aria-label="Credence home">
+            <svg viewBox="0 0 32 32" aria-hidden="true">
+                <rect width="32" height="32" rx="7" /><path d="M4 25C12 25 11.5 7 16 7S20 25 28 25" />
+            </svg>
+            <span>{ "Credence" }</span>
+        </a>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FilePickerProps {
+    pub name: AttrValue,
+    pub dispatch: Dispatch,
+    #[prop_or_default]
+    pub accept: Option<AttrValue>,
+    #[prop_or_default]
+    pub class: Classes,
+}
+
+#[function_component]
+pub fn FilePicker(FilePickerProps { name, dispatch, accept, class }: &FilePickerProps) -> Html {
+    let input = use_node_ref();
+    let onclick = {
+        let input = input.clone();
+        move |_| input.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
+    };
+    let onchange = {
+        let dispatch = dispatch.clone();
+        move |event: Event| upload_file(event.target_unchecked_into::<HtmlInputElement>().files(), &dispatch)
+    };
+    html! {
+        <>
+            <button type="button" class={class.clone()} {onclick}>{ name }</button>
+            <input ref={input} type="file" hidden=true accept={accept.clone()} {onchange} />
+        </>
     }
 }

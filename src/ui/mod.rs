@@ -3,13 +3,20 @@
 mod address;
 mod app;
 mod data;
+mod dialog;
 mod download;
+mod embed;
 mod figure;
+mod gallery;
 mod header;
+mod home;
 mod method;
 mod model;
+mod preview;
+mod recent;
 mod results;
 mod runner;
+mod session;
 mod shared;
 mod state;
 mod storage;
@@ -23,6 +30,10 @@ use web_sys::Event;
 
 fn window() -> web_sys::Window {
     web_sys::window().expect("the page has a window")
+}
+
+fn document() -> web_sys::Document {
+    window().document().expect("the window has a document")
 }
 
 /// Listens to the whole window until the listener is dropped.

@@ -1,45 +1,27 @@
-//! Keeps the project over a reload. Each tab has storage of its own, so two cannot overwrite each other.
+//! Projects that are saved in the browser as they change.
+//!
+//! A save never overwrites. It adds a version under a key that only its writer uses, and deletes the very
+//! version that it was made from. Two tabs that start from one version therefore leave two, and a save needs
+//! no lock and no reading, so it can still be sent off while its tab closes.
 
-use super::shared::Shared;
-use super::{listen, window};
-use crate::project::Project;
-use gloo_timers::callback::Timeout;
-use wasm_bindgen::JsCast;
-use web_sys::{BeforeUnloadEvent, Storage};
-use yew::prelude::*;
+mod database;
+mod keeper;
+mod unsaved;
 
-const KEY: &str = "credence-project";
-const DELAY_MS: u32 = 400;
+pub use database::{Entry, Unreadable, delete, list};
+pub use keeper::{Keeper, Outcome};
+pub use unsaved::{Unsaved, Warnings};
 
-fn storage() -> Option<Storage> {
-    window().session_storage().ok()?
+/// Where one writer's versions of a project are kept.
+#[derive(Clone, PartialEq)]
+pub struct Place {
+    /// Projects on one shelf are listed together.
+    pub shelf: &'static str,
+    pub name: String,
+    /// Each opening of the project is a new writer.
+    pub writer: String,
 }
 
-pub fn restore() -> Option<Project> {
-    Project::from_file(storage()?.get_item(KEY).ok()??.as_bytes()).ok()
-}
-
-fn save(project: &Project) -> bool {
-    storage().is_some_and(|storage| storage.set_item(KEY, &project.to_file()).is_ok())
-}
-
-/// Saves the project as it changes, and says whether that is working.
-#[hook]
-pub fn use_saving(project: &Shared<Project>) -> bool {
-    let is_saved = use_state_eq(|| true);
-    use_effect_with(project.clone(), {
-        let is_saved = is_saved.setter();
-        move |project| {
-            let (soon, last) = (project.clone(), project.clone());
-            let timer = Timeout::new(DELAY_MS, move || is_saved.set(save(&soon)));
-            let listener = listen("beforeunload", move |event| {
-                if !save(&last) {
-                    event.prevent_default();
-                    event.unchecked_ref::<BeforeUnloadEvent>().set_return_value("unsaved");
-                }
-            });
-            move || drop((timer, listener))
-        }
-    });
-    *is_saved
+fn random_name() -> String {
+    format!("{:012x}", getrandom::u64().expect("browsers have a source of randomness") >> 16)
 }

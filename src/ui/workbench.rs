@@ -1,6 +1,6 @@
 //! The workbench: inputs on one side, results on the other.
 
-use super::data::{DataCard, use_intake};
+use super::data::DataCard;
 use super::listen;
 use super::method::MethodForm;
 use super::model::{Checked, ModelCard, use_check};
@@ -10,6 +10,7 @@ use super::shared::Shared;
 use super::state::runs::{Goal, RunAction};
 use super::state::{Action, Dispatch, State};
 use wasm_bindgen::JsCast;
+use web_sys::Element;
 use yew::prelude::*;
 
 /// What each card of the workbench is given.
@@ -30,21 +31,19 @@ pub struct WorkbenchProps {
 pub fn Workbench(WorkbenchProps { state, dispatch }: &WorkbenchProps) -> Html {
     let runner = use_runner(state, dispatch);
     let bench = Bench { state: state.clone(), check: use_check(&state.project), dispatch: dispatch.clone() };
-    let is_hovering = use_intake(dispatch.clone());
     use_effect_with(dispatch.clone(), |dispatch| {
         let dispatch = dispatch.clone();
         let listener = listen("keydown", move |event| {
-            let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
-            if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
+            if let Some(action) = event.dyn_ref().and_then(shortcut) {
                 event.prevent_default();
-                dispatch.dispatch(Action::Run(RunAction::Start(Goal::Fit)));
+                dispatch.dispatch(action);
             }
         });
         move || drop(listener)
     });
     html! {
-        <main class="workbench">
-            <div class="inputs">
+        <div class="workbench">
+            <section class="inputs" aria-label="Inputs">
                 <div class="cards">
                     <DataCard ..bench.clone() />
                     <ModelCard ..bench.clone() />
@@ -52,13 +51,29 @@ pub fn Workbench(WorkbenchProps { state, dispatch }: &WorkbenchProps) -> Html {
                         check={bench.check.clone()} dispatch={dispatch.clone()} />
                 </div>
                 <RunBar bench={bench.clone()} runner={runner.clone()} />
-            </div>
-            <div class="results" id="results">
+            </section>
+            <section class="results" id="results" aria-label="Results" tabindex="-1">
                 <Outcome {bench} {runner} />
-            </div>
-            if is_hovering {
-                <div class="drop-hint">{ "Drop a data file or a saved project" }</div>
-            }
-        </main>
+            </section>
+        </div>
+    }
+}
+
+/// Where the browser has an undo of its own, and where the workbench is out of reach.
+const OWN_UNDO: &str =
+    "textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file]), dialog";
+
+fn shortcut(event: &KeyboardEvent) -> Option<Action> {
+    if !(event.ctrl_key() || event.meta_key()) || event.alt_key() {
+        return None;
+    }
+    let has_own_undo = || event.target_dyn_into::<Element>()?.closest(OWN_UNDO).ok()?;
+    match event.key().as_str() {
+        "Enter" => Some(Action::Run(RunAction::Start(Goal::Fit))),
+        _ if has_own_undo().is_some() => None,
+        "z" | "Z" if event.shift_key() => Some(Action::Redo),
+        "z" | "Z" => Some(Action::Undo),
+        "y" | "Y" if event.ctrl_key() => Some(Action::Redo),
+        _ => None,
     }
 }

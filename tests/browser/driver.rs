@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 
 use fantoccini::elements::{Element, ElementRef};
 use fantoccini::error::CmdError;
+use fantoccini::wd::WindowHandle;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
@@ -53,7 +54,8 @@ const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
 
 const FIND_BUTTON: &str = r#"
     const name = (button) => (button.ariaLabel ?? button.textContent).trim().replace(/\s+/g, " ");
-    return [...document.querySelectorAll("button, summary, a[href], [role=button], [role=tab]")].find(
+    const reach = document.querySelector("dialog[open]") ?? document;
+    return [...reach.querySelectorAll("button, summary, a[href], [role=button], [role=tab]")].find(
         (button) => name(button) === arguments[0] && button.checkVisibility() && !button.matches(":disabled"));
 "#;
 
@@ -121,11 +123,7 @@ impl Browser {
 
         let browser =
             Self { client, runtime, log: RefCell::default(), downloads, _driver: driver, _scratch: scratch };
-        // A window cannot be made as narrow as a phone, but an emulated screen can.
-        browser.devtools(
-            "Emulation.setDeviceMetricsOverride",
-            json!({ "width": width, "height": height, "deviceScaleFactor": scale, "mobile": false }),
-        );
+        browser.resize(width, height, scale);
         browser.devtools(
             "Browser.setDownloadBehavior",
             json!({ "behavior": "allow", "downloadPath": browser.downloads }),
@@ -133,9 +131,59 @@ impl Browser {
         browser
     }
 
+    /// A window cannot be made as narrow as a phone, but an emulated screen can.
+    pub fn resize(&self, width: u32, height: u32, scale: f64) {
+        self.devtools(
+            "Emulation.setDeviceMetricsOverride",
+            json!({ "width": width, "height": height, "deviceScaleFactor": scale, "mobile": false }),
+        );
+    }
+
     /// Goes to `url`. As in the address bar, a change after the `#` alone does not reload the page.
     pub fn open(&self, url: &str) {
         self.must(&format!("open {url}"), self.client.goto(url));
+    }
+
+    pub fn reload(&self) {
+        self.must("reload", self.client.refresh());
+    }
+
+    pub fn back(&self) {
+        self.must("go back", self.client.back());
+    }
+
+    pub fn forward(&self) {
+        self.must("go forward", self.client.forward());
+    }
+
+    pub fn address(&self) -> String {
+        plain(&self.eval("location.href"))
+    }
+
+    /// The tab that commands go to.
+    pub fn tab(&self) -> WindowHandle {
+        self.must("find the tab", self.client.window())
+    }
+
+    /// Opens a blank tab of the same profile and switches to it. Its screen is not emulated.
+    pub fn new_tab(&self) -> WindowHandle {
+        let tab = self.must("open a tab", self.client.new_window(true)).handle;
+        self.switch_to(&tab);
+        tab
+    }
+
+    pub fn switch_to(&self, tab: &WindowHandle) {
+        self.must("switch tabs", self.client.switch_to_window(tab.clone()));
+    }
+
+    /// Switch to another tab afterwards.
+    pub fn close_tab(&self) {
+        self.must("close the tab", self.client.close_window());
+    }
+
+    /// Sends later commands to the page's first frame.
+    pub fn enter_frame(&self) {
+        self.with_element("enter", "iframe", async |frame| frame.enter_frame().await);
     }
 
     /// Clicks the visible, enabled button, tab, summary or link whose `aria-label` or whole text is `name`.

@@ -36,7 +36,7 @@ fn a_copied_link_reproduces_an_extended_run_in_a_fresh_profile() {
     let other = Page::at(&page.link());
     assert_eq!(other.result(), longer);
     other.set_value(MODEL, "a ~ uniform(0, 6)\ny ~ normal(a * x, 0.2)");
-    other.wait_until("location.hash === '#/workbench'");
+    other.wait_until("location.hash.startsWith('#/workbench?saved=')");
     other.set_value(MODEL, &page.value(MODEL));
     assert_eq!(other.run(), first);
 }

@@ -15,6 +15,14 @@ pub fn home() -> String {
     SITE.url()
 }
 
+pub fn blank_page() -> String {
+    SITE.blank_url()
+}
+
+pub fn workbench() -> String {
+    home() + "#/workbench"
+}
+
 /// The first example, to be fitted by this method.
 pub fn example(method: &str) -> Project {
     let mut project = EXAMPLES[0].project();
@@ -40,9 +48,9 @@ impl Page {
         page
     }
 
-    /// The front page, once its example has been fitted.
+    /// The workbench, once its example has been fitted.
     pub fn first_visit() -> Self {
-        let page = Self::at(&home());
+        let page = Self::at(&workbench());
         page.settles_as("done");
         page
     }
@@ -51,6 +59,11 @@ impl Page {
     pub fn load(&self, url: &str) {
         self.open("about:blank");
         self.open(url);
+    }
+
+    /// Waits for a field to have this value.
+    pub fn holds(&self, css: &str, value: &str) {
+        self.wait_until(&format!("document.querySelector({css:?}).value === {value:?}"));
     }
 
     pub fn settles_as(&self, status: &str) {
@@ -91,9 +104,11 @@ impl Page {
     }
 
     pub fn link(&self) -> String {
-        self.click_button("Copy link");
+        self.click_button("Share");
         self.shows(".share", "contains your data");
-        self.value(".share input")
+        let link = self.value(".share input");
+        self.click("dialog[open] .actions button");
+        link
     }
 
     pub fn assert_no_errors(&self) {

@@ -4,6 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 
 use axum::Router;
+use axum::response::Html;
+use axum::routing::get;
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 use tower_http::services::ServeDir;
@@ -25,9 +27,16 @@ impl Site {
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().expect("a runtime");
         let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))).expect("a free port");
         let address = listener.local_addr().expect("the server's address");
-        let router = Router::new().nest_service(SUB_PATH, ServeDir::new(folder));
+        let router = Router::new()
+            .route("/", get(Html("<!doctype html><title>A course</title>")))
+            .nest_service(SUB_PATH, ServeDir::new(folder));
         runtime.spawn(axum::serve(listener, router).into_future());
         Self { address, _runtime: runtime }
+    }
+
+    /// The address of an empty page on the same host, which is no part of the site.
+    pub fn blank_url(&self) -> String {
+        format!("http://{}/", self.address)
     }
 
     /// The address of the front page, which ends in a slash.

@@ -3,7 +3,7 @@
 mod intake;
 mod preview;
 
-pub use intake::use_intake;
+pub use intake::{upload_file, use_intake};
 
 use super::workbench::Bench;
 use crate::data::{DateOrder, DecimalMark, ReadErrorKind, ReadOptions, Separator};
@@ -11,7 +11,7 @@ use crate::project::Dataset;
 use crate::ui::state::data::{DataAction, Import, Upload};
 use crate::ui::state::{Action, Dispatch};
 use crate::ui::widgets::{act, button, prose, sentences, toggle};
-use intake::{upload_file, upload_text};
+use intake::upload_text;
 use preview::Preview;
 use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;

@@ -6,6 +6,7 @@ pub mod runs;
 pub mod settings;
 
 use super::shared::Shared;
+use crate::project::store::{Change, History};
 use crate::project::{Project, Spec};
 use data::{DataAction, DataState};
 use model::{ModelAction, ModelState};
@@ -15,42 +16,31 @@ use std::rc::Rc;
 use yew::{Reducible, UseReducerDispatcher};
 
 pub type Dispatch = UseReducerDispatcher<State>;
+type Steps = History<Shared<Project>>;
 
 #[derive(Clone)]
 pub struct State {
     pub project: Shared<Project>,
-    /// Whether the address is a link that nothing has been changed since.
+    pub history: Steps,
+    /// Whether the project holds work of the user's, which one that is only looked at does not.
+    pub is_edited: bool,
+    /// How many times another project has taken the place of the first.
+    pub n_opened: usize,
+    pub n_actions: usize,
     pub is_linked: bool,
-    pub undo: Option<Undo>,
     pub data: DataState,
     pub model: ModelState,
     pub runs: Runs,
 }
 
-/// Undoing swaps the two projects, so that it loses nothing either.
-#[derive(Clone, PartialEq)]
-pub struct Undo {
-    project: Shared<Project>,
-    pub is_redo: bool,
-}
-
 pub enum Action {
     Retitle(String),
-    Open(Project),
-    FollowLink(Result<Project, String>),
     Undo,
+    Redo,
     Data(DataAction),
     Model(ModelAction),
     Settings(SettingsAction),
     Run(RunAction),
-}
-
-/// How a change to the project counts for Undo.
-#[derive(Clone, Copy, PartialEq)]
-enum Change {
-    Step,
-    /// Such changes make one step for as long as they follow each other under one name, as keystrokes do.
-    Continuing(&'static str),
 }
 
 impl State {
@@ -58,7 +48,10 @@ impl State {
         let mut state = Self {
             project: Shared::new(project),
             is_linked: false,
-            undo: None,
+            history: History::default(),
+            is_edited: false,
+            n_opened: 0,
+            n_actions: 0,
             data: DataState::default(),
             model: ModelState::default(),
             runs: Runs::default(),
@@ -67,26 +60,21 @@ impl State {
         state
     }
 
+    /// An empty project, with the reason why the one that was asked for is not there.
+    pub fn failed(message: String) -> Self {
+        let mut state = Self::new(Project::default());
+        state.runs.fail(message);
+        state
+    }
+
     pub fn apply(&mut self, action: Action) {
+        self.n_actions += 1;
         match action {
             Action::Retitle(title) => {
                 self.change(Change::Continuing("title"), |project| project.title = title)
             }
-            Action::Open(project) => self.open(project),
-            Action::FollowLink(link) => {
-                match link {
-                    Ok(project) => self.open(project),
-                    Err(message) => self.runs.fail(message),
-                }
-                self.is_linked = true;
-            }
-            Action::Undo => {
-                if let Some(Undo { project, is_redo }) = self.undo.take() {
-                    let project = std::mem::replace(&mut self.project, project);
-                    self.undo = Some(Undo { project, is_redo: !is_redo });
-                    self.start_afresh();
-                }
-            }
+            Action::Undo => self.travel(History::undo),
+            Action::Redo => self.travel(History::redo),
             Action::Data(action) => self.apply_to_data(action),
             Action::Model(action) => self.apply_to_model(action),
             Action::Settings(action) => self.apply_to_settings(action),
@@ -95,32 +83,49 @@ impl State {
     }
 
     fn change(&mut self, kind: Change, change: impl FnOnce(&mut Project)) {
-        if kind == Change::Step {
-            self.remember();
-        }
         let mut project = (*self.project).clone();
         change(&mut project);
+        self.take_on(kind, project);
+    }
+
+    fn take_on(&mut self, kind: Change, mut project: Project) {
         if active_spec(&project) != active_spec(&self.project) {
             project.settings.extensions = 0;
         }
+        self.is_edited |= self.history.record(kind, &self.project, &project);
+        self.show(Shared::new(project));
+    }
+
+    /// Changes the project in a way that is not the user's work, and is not theirs to undo.
+    #[allow(dead_code)]
+    fn amend(&mut self, change: impl FnOnce(&mut Project)) {
+        let mut project = (*self.project).clone();
+        change(&mut project);
+        self.show(Shared::new(project));
+    }
+
+    fn show(&mut self, project: Shared<Project>) {
         self.data.table = self.data.table.min(project.tables.len().saturating_sub(1));
-        (self.project, self.is_linked) = (Shared::new(project), false);
+        self.project = project;
     }
 
-    fn remember(&mut self) {
-        self.undo = Some(Undo { project: self.project.clone(), is_redo: false });
+    /// The results stay, and are marked if they no longer belong to the project.
+    fn travel(&mut self, step: fn(&mut Steps, &Shared<Project>) -> Option<Shared<Project>>) {
+        let Some(project) = step(&mut self.history, &self.project) else { return };
+        let table = self.data.table;
+        (self.data, self.model) = Default::default();
+        self.data.table = table;
+        self.show(project);
     }
 
+    /// The project is saved apart from the one before it, which Back returns to.
     fn open(&mut self, project: Project) {
-        if project != *self.project {
-            self.remember();
-        }
-        self.project = Shared::new(project);
+        (self.project, self.history) = (Shared::new(project), History::default());
+        (self.is_edited, self.n_opened) = (true, self.n_opened + 1);
         self.start_afresh();
     }
 
     fn start_afresh(&mut self) {
-        self.is_linked = false;
         (self.data, self.model, self.runs) = Default::default();
         if *self.project != Project::default() {
             self.start(runs::Goal::Fit);

@@ -1,0 +1,228 @@
+//! The IndexedDB database. `versions` maps `[shelf, name, writer, revision]` to a record as JSON, and `parts`
+//! maps `[shelf, name, id]` to the cells of a column, which the versions of a project share.
+
+use super::Place;
+use crate::project::Project;
+use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
+use js_sys::{Array, Uint8Array};
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::{JsCast, JsValue};
+
+const STORES: [&str; 2] = ["versions", "parts"];
+
+thread_local! {
+    static CONNECTION: RefCell<Option<Rc<Database>>> = RefCell::default();
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Version {
+    pub place: Place,
+    pub revision: u32,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub title: String,
+    /// Milliseconds since 1970.
+    pub time: f64,
+    /// The project's file without its cells, which carries the format version.
+    pub outline: String,
+    pub parts: Vec<String>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Entry {
+    pub version: Version,
+    /// What was found in its place, if it is damaged.
+    pub record: Result<Record, String>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Unreadable {
+    pub reason: String,
+    /// As much of the project as there is, to be downloaded.
+    pub remains: Option<String>,
+}
+
+/// Why the browser refused.
+#[derive(Clone, PartialEq)]
+pub enum Refusal {
+    Full,
+    Blocked,
+}
+
+impl From<idb::Error> for Refusal {
+    fn from(_: idb::Error) -> Self {
+        // The connection is closed when the site's data are cleared, and a new one may do better.
+        CONNECTION.take();
+        Self::Blocked
+    }
+}
+
+impl From<Refusal> for Unreadable {
+    fn from(_: Refusal) -> Self {
+        Self { reason: "This browser's storage is blocked.".to_owned(), remains: None }
+    }
+}
+
+impl Version {
+    fn key(&self) -> JsValue {
+        let Place { shelf, name, writer } = &self.place;
+        let key = key(&[shelf, name, writer]);
+        key.push(&self.revision.into());
+        key.into()
+    }
+}
+
+fn key(words: &[&str]) -> Array {
+    words.iter().map(|&word| JsValue::from(word)).collect()
+}
+
+/// All keys that start with these words. An array sorts after any string or number.
+fn under(words: &[&str]) -> Result<Query, idb::Error> {
+    let last = key(words);
+    last.push(&Array::new());
+    Ok(KeyRange::bound(&key(words), &last, None, None)?.into())
+}
+
+/// Once connected, this does not wait.
+pub async fn connect() -> Result<Rc<Database>, Refusal> {
+    if let Some(database) = CONNECTION.with_borrow(Clone::clone) {
+        return Ok(database);
+    }
+    let builder = Database::builder("credence").version(1);
+    let builder =
+        STORES.iter().fold(builder, |builder, name| builder.add_object_store(ObjectStore::builder(name)));
+    let mut database = builder.build().await?;
+    database.forget_callbacks();
+    Ok(CONNECTION.with_borrow_mut(|connection| connection.insert(Rc::new(database)).clone()))
+}
+
+struct Stores {
+    transaction: Transaction,
+    versions: ObjectStore,
+    parts: ObjectStore,
+}
+
+impl Stores {
+    async fn begin(mode: TransactionMode) -> Result<Self, Refusal> {
+        let transaction = connect().await?.transaction(&STORES, mode)?;
+        let [versions, parts] = STORES.map(|name| transaction.object_store(name));
+        Ok(Self { versions: versions?, parts: parts?, transaction })
+    }
+
+    async fn commit(self) -> Result<(), Refusal> {
+        let observer = self.versions.transaction();
+        match self.transaction.commit()?.await {
+            Ok(result) if result.is_committed() => Ok(()),
+            _ if observer.error().is_some_and(|error| error.name() == "QuotaExceededError") => {
+                Err(Refusal::Full)
+            }
+            _ => Err(Refusal::Blocked),
+        }
+    }
+
+    /// The newest come first.
+    async fn entries(&self, shelf: &'static str, name: Option<&str>) -> Result<Vec<Entry>, Refusal> {
+        let words = Vec::from_iter([shelf].into_iter().chain(name));
+        let keys = self.versions.get_all_keys(Some(under(&words)?), None)?.await?;
+        let values = self.versions.get_all(Some(under(&words)?), None)?.await?;
+        let mut entries = Vec::<Entry>::new();
+        for (key, value) in keys.iter().map(Array::from).zip(values) {
+            let [name, writer] = [1, 2].map(|idx| key.get(idx).as_string().unwrap_or_default());
+            let revision = key.get(3).as_f64().unwrap_or_default() as u32;
+            let text = value.as_string().unwrap_or_default();
+            let record = serde_json::from_str(&text).map_err(|_| text);
+            let entry = Entry { version: Version { place: Place { shelf, name, writer }, revision }, record };
+            let time = |entry: &Entry| entry.record.as_ref().map_or(0.0, |record| record.time);
+            entries.insert(entries.partition_point(|other| time(other) > time(&entry)), entry);
+        }
+        Ok(entries)
+    }
+
+    /// Deletes the parts of a project that no version uses, and gives the ids of the rest.
+    async fn sweep(&self, Place { shelf, name, .. }: &Place) -> Result<Vec<String>, Refusal> {
+        let entries = self.entries(shelf, Some(name)).await?;
+        let mut kept = Vec::new();
+        for key in self.parts.get_all_keys(Some(under(&[shelf, name])?), None)?.await? {
+            let id = Array::from(&key).get(2).as_string().unwrap_or_default();
+            let may_use =
+                |entry: &Entry| entry.record.as_ref().map_or(true, |record| record.parts.contains(&id));
+            if entries.iter().any(may_use) {
+                kept.push(id);
+            } else {
+                self.parts.delete(key)?;
+            }
+        }
+        Ok(kept)
+    }
+}
+
+/// The newest come first.
+pub async fn list(shelf: &'static str) -> Result<Vec<Entry>, Refusal> {
+    Stores::begin(TransactionMode::ReadOnly).await?.entries(shelf, None).await
+}
+
+/// Where the writer's own version has been succeeded, this gives the project's newest. The ids are its parts'.
+pub async fn read(place: &Place) -> Result<(Project, Version, Vec<String>), Unreadable> {
+    let stores = Stores::begin(TransactionMode::ReadOnly).await?;
+    let entries = stores.entries(place.shelf, Some(&place.name)).await?;
+    let entry = entries.iter().find(|entry| entry.version.place == *place).or(entries.first());
+    let Entry { version, record } = entry.cloned().ok_or_else(|| {
+        let reason = "It was deleted, or is saved in another browser. To move a project, use Share or Save.";
+        Unreadable { reason: reason.to_owned(), remains: None }
+    })?;
+    let record =
+        record.map_err(|text| Unreadable { reason: "It is damaged.".to_owned(), remains: Some(text) })?;
+    let mut parts = Vec::new();
+    for id in &record.parts {
+        let request = stores.parts.get(JsValue::from(key(&[place.shelf, &place.name, id])));
+        let bytes = async { request?.await }.await.ok().flatten();
+        parts.push(bytes.and_then(|bytes| Some(bytes.dyn_ref::<Uint8Array>()?.to_vec())).unwrap_or_default());
+    }
+    match Project::from_parts(&record.outline, &parts) {
+        Ok(project) => Ok((project, version, record.parts)),
+        Err(reason) => Err(Unreadable { reason, remains: Some(record.outline) }),
+    }
+}
+
+/// Adds a version with its new parts, in the place of its writer's earlier ones and of the one it came from.
+pub async fn write(
+    version: &Version,
+    origin: Option<&Version>,
+    record: &Record,
+    new_parts: &[(String, Uint8Array)],
+) -> Result<(), Refusal> {
+    let stores = Stores::begin(TransactionMode::ReadWrite).await?;
+    let Place { shelf, name, writer } = &version.place;
+    for (id, bytes) in new_parts {
+        stores.parts.put(bytes, Some(&key(&[shelf, name, id])))?;
+    }
+    // All that could be refused comes first, since a request that throws does not abort its transaction.
+    let text = serde_json::to_string(record).expect("a record is plain data");
+    stores.versions.put(&text.into(), Some(&version.key()))?;
+    stores.versions.delete(KeyRange::bound(
+        &key(&[shelf, name, writer]),
+        &version.key(),
+        None,
+        Some(true),
+    )?)?;
+    if let Some(origin) = origin {
+        stores.versions.delete(origin.key())?;
+    }
+    stores.commit().await
+}
+
+/// Gives the ids of the parts that are still there.
+pub async fn sweep(place: &Place) -> Result<Vec<String>, Refusal> {
+    Stores::begin(TransactionMode::ReadWrite).await?.sweep(place).await
+}
+
+pub async fn delete(version: &Version) -> Result<(), Refusal> {
+    let stores = Stores::begin(TransactionMode::ReadWrite).await?;
+    stores.versions.delete(version.key())?;
+    stores.sweep(&version.place).await?;
+    stores.commit().await
+}

@@ -1,0 +1,63 @@
+//! Work that the browser has refused to save. It stays in memory, with a warning, until it is saved or
+//! downloaded.
+
+use super::database::Refusal;
+use super::keeper::title;
+use super::{Keeper, Outcome, Place};
+use crate::ui::header::save_file;
+use crate::ui::shared::Shared;
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[derive(Default, PartialEq)]
+pub struct Unsaved(Vec<Outcome>);
+
+impl Unsaved {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn keeper(&self, place: &Place) -> Option<Shared<Keeper>> {
+        self.0.iter().map(|outcome| &outcome.keeper).find(|keeper| keeper.place == *place).cloned()
+    }
+}
+
+impl Reducible for Unsaved {
+    type Action = Outcome;
+
+    fn reduce(self: Rc<Self>, outcome: Outcome) -> Rc<Self> {
+        let others = self.0.iter().filter(|other| other.keeper != outcome.keeper);
+        let next = Self(others.chain(outcome.result.is_err().then_some(&outcome)).cloned().collect());
+        if next == *self { self } else { Rc::new(next) }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct WarningsProps {
+    pub unsaved: UseReducerHandle<Unsaved>,
+}
+
+#[function_component]
+pub fn Warnings(WarningsProps { unsaved }: &WarningsProps) -> Html {
+    let warning = |Outcome { keeper, result }: &Outcome| {
+        let onclick = {
+            let (keeper, unsaved) = (keeper.clone(), unsaved.dispatcher());
+            move |_| {
+                keeper.latest().iter().for_each(save_file);
+                unsaved.dispatch(Outcome { keeper: keeper.clone(), result: Ok(()) });
+            }
+        };
+        let reason = match result {
+            Err(Refusal::Full) => "This browser's storage is full. Deleting projects under Open makes room.",
+            _ => "This browser's storage is blocked.",
+        };
+        let title = keeper.latest().map(|project| title(&project)).unwrap_or_default();
+        html! {
+            <div class="banner warning" role="alert">
+                <p><strong>{ format!("“{title}” is not saved. ") }</strong>{ reason }</p>
+                <button type="button" class="small" {onclick}>{ "Download the project" }</button>
+            </div>
+        }
+    };
+    unsaved.0.iter().map(warning).collect()
+}
