@@ -33,13 +33,8 @@ impl Example {
             from,
             to,
         };
-        Recipe {
-            model: self.models[0].1.to_owned(),
-            truth: self.truth.iter().map(|&(name, value)| (name.to_owned(), value)).collect(),
-            columns: self.columns.iter().map(planned).collect(),
-            n_rows: self.n_rows,
-            seed: 1,
-        }
+        let truth = self.truth.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
+        Recipe::new(self.models[0].1, truth, self.columns.iter().map(planned).collect(), self.n_rows, 1)
     }
 
     pub fn project(&self) -> Project {
