@@ -44,4 +44,26 @@ impl Corner {
         });
         Self { quantities, pairs: pairs.collect() }
     }
+
+    pub fn marginal(&self, name: &str) -> Option<&Marginal> {
+        Some(&self.quantities[self.position(name)?].marginal)
+    }
+
+    /// The outlines of each region of two quantities, in their own units.
+    pub fn outlines(&self, x: &str, y: &str) -> Option<[Vec<Vec<[f64; 2]>>; 2]> {
+        let (x, y) = (self.position(x)?, self.position(y)?);
+        let pair = self.pairs.iter().find(|pair| (pair.x, pair.y) == (x.min(y), x.max(y)))?;
+        let value = |quantity: usize, point: &[f32; 2]| {
+            let (low, high) = self.quantities[quantity].marginal.range;
+            low + f64::from(point[usize::from(quantity == pair.y)]) * (high - low)
+        };
+        let closed = |ring: &Vec<[f32; 2]>| {
+            ring.iter().chain(ring.first()).map(|point| [value(x, point), value(y, point)]).collect()
+        };
+        Some(pair.joint.regions.each_ref().map(|region| region.rings.iter().map(closed).collect()))
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.quantities.iter().position(|quantity| quantity.name == name)
+    }
 }

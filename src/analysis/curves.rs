@@ -1,92 +1,199 @@
 //! The data beside the curves that sets of parameter values give, as plain numbers.
 
+mod histogram;
+
+pub use histogram::Histogram;
+
 use super::summary::QUANTILES;
 use crate::math::Points;
-use crate::math::stats::Sorted;
-use crate::model::{Abscissa, Family, Model, Observations};
+use crate::math::stats::{Sorted, extent, significant};
+use crate::model::engine::Machine;
+use crate::model::{Abscissa, Model, Observations};
+use std::cell::RefCell;
 
-/// The most points of a curve for each draw, when it is known only at the rows.
-const MAX_ROW_VALUES: usize = 2_000_000;
-const GRID_RANGE: std::ops::RangeInclusive<usize> = 400..=2400;
+/// Roughly the nanoseconds that the curves of one figure may take. A dear model gets fewer of them.
+const BUDGET: f64 = 2e7;
+const MIN_LINES: usize = 20;
+const GRID_RANGE: std::ops::RangeInclusive<usize> = 400..=1200;
 
+/// One likelihood, made ready once so that each further curve costs a single run of a machine.
 pub struct Curves {
     pub x_label: String,
     pub y_label: String,
     pub data: Data,
+    /// NaN separates the stretches of different groups.
     pub grid: Vec<f64>,
-    /// The curve on the grid, for each set of values.
-    pub lines: Vec<Vec<f64>>,
-    /// Named terms of the first curve.
-    pub components: Vec<(String, Vec<f64>)>,
-    /// Whether the curve means anything between the points of the grid.
-    pub is_smooth: bool,
+    pub cycle: Option<Cycle>,
+    line: Option<Tracer>,
+    components: Vec<(String, Tracer)>,
 }
 
 pub enum Data {
-    /// The errors and the residuals, in units of those errors, are for the first set of values.
-    Points {
-        x: Vec<f64>,
-        y: Vec<f64>,
-        errors: Option<Vec<f64>>,
-        residuals: Vec<f64>,
-    },
+    Points(Scatter),
     Histogram(Histogram),
 }
 
-pub struct Histogram {
-    pub edges: Vec<f64>,
-    pub counts: Vec<f64>,
+#[derive(Default)]
+pub struct Scatter {
+    pub x: Vec<f64>,
+    pub y: Vec<f64>,
+    pub x_errors: Option<Vec<f64>>,
+    /// Which of the model's columns gives x, if the rows are not simply counted.
+    pub x_column: Option<usize>,
+    pub group_column: Option<usize>,
+    pub has_fitted_errors: bool,
+    errors: Option<Tracer>,
+    offsets: Option<Tracer>,
+    moments: Option<Tracer>,
+}
+
+/// The one period on to which periodic data are folded.
+#[derive(Clone, Copy)]
+pub struct Cycle {
+    /// It lies amid the data, where the phase is known best.
+    start: f64,
+    pub period: f64,
+    /// How many periods the data span.
+    pub n_repeats: f64,
+}
+
+type Trace = dyn FnMut(&[f64]) -> Vec<f64>;
+
+/// A function of the parameters, with its cost in nanoseconds.
+struct Tracer(RefCell<Box<Trace>>, f64);
+
+impl Tracer {
+    fn of(mut machine: Machine) -> Self {
+        let cost = machine.cost();
+        Self(RefCell::new(Box::new(move |parameters| machine.run(parameters).to_vec())), cost)
+    }
+
+    fn at(&self, parameters: &[f64]) -> Vec<f64> {
+        self.0.borrow_mut()(parameters)
+    }
+}
+
+impl Cycle {
+    /// From 0 to 1.
+    pub fn phase(&self, x: f64) -> f64 {
+        ((x - self.start) / self.period).rem_euclid(1.0)
+    }
+
+    fn of(observations: &Observations, column: usize, x: &[f64], parameters: &[f64]) -> Option<Self> {
+        let (low, high) = extent(x);
+        let period = observations.period(column, (low, high), parameters)?;
+        let n_repeats = (high - low) / period;
+        (n_repeats >= 2.0).then(|| Self {
+            start: low + (n_repeats / 2.0).floor() * period,
+            period,
+            n_repeats,
+        })
+    }
 }
 
 impl Curves {
-    /// `x` names the column that the user wants on the x axis. There may be no sets of values.
-    pub fn of(model: &Model, observations: &Observations, x: Option<&str>, sets: &Points) -> Self {
+    /// `x` names the column that the user wants on the x axis. If the curve is periodic at the
+    /// parameters `folded_at`, the data are folded on to one period.
+    pub fn of(
+        model: &Model,
+        observations: &Observations,
+        x: Option<&str>,
+        folded_at: Option<&[f64]>,
+    ) -> Self {
         let (column, is_smooth) = match observations.abscissa(x) {
-            Abscissa::Histogram => return Self::over_histogram(observations, sets),
+            Abscissa::Histogram => return Self::over_histogram(observations),
             Abscissa::Smooth(column) => (Some(column), true),
             Abscissa::Rows(column) => (column, false),
         };
         let y = observations.values.clone();
+        let count = || observations.rows().map_or_else(|| (0..y.len()).collect(), <[usize]>::to_vec);
         let x = column.map_or_else(
-            || (1..=y.len()).map(|row| row as f64).collect(),
+            || count().into_iter().map(|row| (row + 1) as f64).collect(),
             |column| model.column_values(column),
         );
-        let mut curves = Self::bare(
-            column.map_or("Row", |column| &model.parts.columns[column].label),
-            observations.label,
-            Data::Histogram(Histogram::new(&[], [None; 2], false)),
-        );
-        let (grid, first) = (grid_over(&x), sets.iter().next());
-        if let Some((column, mut machine)) = column
-            .filter(|_| is_smooth)
-            .and_then(|column| Some((column, observations.curve_on_grid(column, &grid)?)))
-        {
-            curves.lines = sets.iter().map(|set| machine.run(set).to_vec()).collect();
-            let components = first.iter().flat_map(|set| {
-                let machines = observations.components_on_grid(column, &grid).into_iter();
-                machines.map(|(name, mut machine)| (name.to_owned(), machine.run(set).to_vec()))
-            });
-            curves.components = components.collect();
-            curves.grid = grid;
-        } else {
-            let mut order: Vec<usize> = (0..x.len()).collect();
-            order.sort_by(|&a, &b| x[a].total_cmp(&x[b]));
-            let mut machine = observations.curve_at_rows();
-            let line = |set| {
-                let values = machine.run(set);
-                order.iter().map(|&row| values[row]).collect()
-            };
-            curves.lines = sets.iter().take((MAX_ROW_VALUES / x.len()).max(1)).map(line).collect();
-            (curves.grid, curves.is_smooth) = (order.iter().map(|&row| x[row]).collect(), false);
-        }
-        let errors = first.map(|set| observations.moments().run(set)[y.len()..].to_vec());
-        curves.data = Data::Points {
-            residuals: first.map_or(Vec::new(), |set| residuals(observations, set)),
-            errors,
+        let error_column = column.and_then(|column| observations.error_column(column));
+        let (errors, has_fitted_errors) = observations.error_bars(error_column);
+        let mut scatter = Scatter {
+            x_errors: error_column.map(|column| model.column_values(column)),
+            x_column: column,
+            group_column: observations.group_column(),
+            errors: Some(Tracer::of(errors)),
+            moments: Some(Tracer::of(observations.moments())),
+            offsets: None,
+            has_fitted_errors,
             x,
             y,
         };
-        curves
+        let x_label = column.map_or("Row", |column| &model.parts.columns[column].label);
+        let mut curves = Self::of_points(x_label, observations.label, Vec::new(), Vec::new());
+        let smooth = column.filter(|_| is_smooth);
+        if smooth
+            .and_then(|column| curves.trace_smoothly(observations, column, &mut scatter, folded_at))
+            .is_none()
+        {
+            let groups = scatter.group_column.filter(|_| column.is_some() && column != scatter.group_column);
+            curves.trace_at_rows(observations, &scatter.x, groups.map(|column| model.column_values(column)));
+        }
+        Self { data: Data::Points(scatter), ..curves }
+    }
+
+    /// The period that `of` would fold the data on to.
+    pub fn cycle_of(
+        model: &Model,
+        observations: &Observations,
+        x: Option<&str>,
+        parameters: &[f64],
+    ) -> Option<Cycle> {
+        let Abscissa::Smooth(column) = observations.abscissa(x) else { return None };
+        Cycle::of(observations, column, &model.column_values(column), parameters)
+    }
+
+    fn trace_smoothly(
+        &mut self,
+        observations: &Observations,
+        column: usize,
+        scatter: &mut Scatter,
+        folded_at: Option<&[f64]>,
+    ) -> Option<()> {
+        let cycle = folded_at.and_then(|parameters| Cycle::of(observations, column, &scatter.x, parameters));
+        let shown = grid_over(if cycle.is_some() { &[0.0, 1.0] } else { &scatter.x });
+        let unfolded = |&x: &f64| cycle.map_or(x, |cycle| cycle.start + x * cycle.period);
+        let grid: Vec<f64> = shown.iter().map(unfolded).collect();
+        self.line = Some(Tracer::of(observations.curve_on_grid(column, &grid)?));
+        let components = observations.components_on_grid(column, &grid).into_iter();
+        self.components = components.map(|(name, machine)| (name.to_owned(), Tracer::of(machine))).collect();
+        (self.grid, self.cycle) = (shown, cycle);
+        scatter.offsets = observations.offsets().map(Tracer::of);
+        if scatter.offsets.is_some() {
+            self.y_label += " − offset";
+        }
+        if let Some(cycle) = cycle {
+            self.x_label = format!("Phase of {} (period {})", self.x_label, significant(cycle.period, 5));
+            scatter.x.iter_mut().for_each(|x| *x = cycle.phase(*x));
+            scatter.x_errors.iter_mut().flatten().for_each(|error| *error /= cycle.period);
+        }
+        Some(())
+    }
+
+    fn trace_at_rows(&mut self, observations: &Observations, x: &[f64], groups: Option<Vec<f64>>) {
+        let group = |row: usize| groups.as_ref().map_or(0.0, |groups| groups[row]);
+        let mut order: Vec<usize> = (0..x.len()).collect();
+        order.sort_unstable_by(|&a, &b| group(a).total_cmp(&group(b)).then(x[a].total_cmp(&x[b])));
+        let order = order.chunk_by(|&a, &b| group(a) == group(b)).collect::<Vec<_>>().join(&usize::MAX);
+        let arranged =
+            move |values: &[f64]| order.iter().map(|&row| *values.get(row).unwrap_or(&f64::NAN)).collect();
+        self.grid = arranged(x);
+        let mut machine = observations.curve_at_rows();
+        let cost = machine.cost();
+        self.line = Some(Tracer(RefCell::new(Box::new(move |set| arranged(machine.run(set)))), cost));
+    }
+
+    fn over_histogram(observations: &Observations) -> Self {
+        let histogram = Histogram::of(observations);
+        let line =
+            histogram.expected(observations).map(|expected| Tracer(RefCell::new(Box::new(expected)), 0.0));
+        let grid = histogram.edges.windows(2).map(|pair| f64::midpoint(pair[0], pair[1])).collect();
+        Self { grid, line, ..Self::bare(observations.label, "Count", Data::Histogram(histogram)) }
     }
 
     /// For a model with no `~` likelihood: the columns that it uses, with no curve.
@@ -100,7 +207,7 @@ impl Curves {
     }
 
     pub fn of_points(x_label: &str, y_label: &str, x: Vec<f64>, y: Vec<f64>) -> Self {
-        Self::bare(x_label, y_label, Data::Points { x, y, errors: None, residuals: Vec::new() })
+        Self::bare(x_label, y_label, Data::Points(Scatter { x, y, ..Scatter::default() }))
     }
 
     pub fn of_events(label: &str, values: &[f64]) -> Self {
@@ -109,123 +216,101 @@ impl Curves {
 
     fn bare(x_label: &str, y_label: &str, data: Data) -> Self {
         let (x_label, y_label) = (x_label.to_owned(), y_label.to_owned());
-        Self {
-            x_label,
-            y_label,
-            data,
-            grid: Vec::new(),
-            lines: Vec::new(),
-            components: Vec::new(),
-            is_smooth: true,
+        Self { x_label, y_label, data, grid: Vec::new(), cycle: None, line: None, components: Vec::new() }
+    }
+
+    /// The curve on the grid.
+    pub fn line(&self, parameters: &[f64]) -> Option<Vec<f64>> {
+        self.line.as_ref().map(|line| line.at(parameters))
+    }
+
+    /// The curves of the first sets: at most `limit`, and fewer if each takes long.
+    pub fn lines(&self, sets: &Points, limit: usize) -> Vec<Vec<f64>> {
+        let Some(line) = &self.line else { return Vec::new() };
+        let affordable = (BUDGET / (line.1 + 30.0 * self.grid.len() as f64)) as usize;
+        sets.iter().take(limit.min(affordable.max(MIN_LINES))).map(|set| line.at(set)).collect()
+    }
+
+    /// The named terms of the curve.
+    pub fn components(&self, parameters: &[f64]) -> impl Iterator<Item = (&str, Vec<f64>)> {
+        self.components.iter().map(|(name, tracer)| (name.as_str(), tracer.at(parameters)))
+    }
+
+    pub fn has_components(&self) -> bool {
+        !self.components.is_empty()
+    }
+
+    /// (observed − mean) / sd for each row, or for each bin.
+    pub fn residuals(&self, parameters: &[f64]) -> Option<Vec<f64>> {
+        match &self.data {
+            Data::Points(scatter) => {
+                Some(standardised(&scatter.y, &scatter.moments.as_ref()?.at(parameters)))
+            }
+            Data::Histogram(histogram) => {
+                let means = self.line(parameters)?;
+                let sds = means.iter().map(|mean| mean.sqrt()).collect();
+                Some(standardised(&histogram.counts, &[means, sds].concat()))
+            }
         }
     }
+}
 
-    fn over_histogram(observations: &Observations, sets: &Points) -> Self {
-        let histogram = Histogram::of(observations);
-        let lines = histogram
-            .expected(observations)
-            .map_or(Vec::new(), |expected| sets.iter().map(expected).collect());
-        let grid = histogram.edges.windows(2).map(|pair| f64::midpoint(pair[0], pair[1])).collect();
-        Self { grid, lines, ..Self::bare(observations.label, "Count", Data::Histogram(histogram)) }
+impl Data {
+    /// Whether drawing the other as well would add nothing. Points must be in the same order.
+    pub fn covers(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Points(own), Self::Points(other)) => {
+                let mut points = own.x.iter().zip(&own.y);
+                other.x.iter().zip(&other.y).all(|point| points.any(|found| found == point))
+            }
+            (Self::Histogram(own), Self::Histogram(other)) => own.counts == other.counts,
+            _ => false,
+        }
+    }
+}
+
+impl Scatter {
+    /// The parameters may be left empty unless the errors are fitted.
+    pub fn errors(&self, parameters: &[f64]) -> Option<Vec<f64>> {
+        self.errors.as_ref().map(|errors| errors.at(parameters))
     }
 
-    /// The curves' `QUANTILES` at each point of the grid.
-    pub fn quantiles(&self) -> [Vec<f64>; 5] {
-        let at = |idx: usize| {
-            let values: Vec<f64> =
-                self.lines.iter().map(|line| line[idx]).filter(|value| value.is_finite()).collect();
-            let sorted = Sorted::new(&values, None);
-            QUANTILES.map(|p| sorted.quantile(p))
-        };
-        let rows: Vec<[f64; 5]> = (0..self.grid.len()).map(at).collect();
-        std::array::from_fn(|which| rows.iter().map(|row| row[which]).collect())
+    /// What to take from each row to bring all groups on to one curve.
+    pub fn offsets(&self, parameters: &[f64]) -> Option<Vec<f64>> {
+        self.offsets.as_ref().map(|offsets| offsets.at(parameters))
     }
+}
+
+/// The `QUANTILES` of some curves at each point of their grid.
+pub fn quantiles(lines: &[Vec<f64>]) -> [Vec<f64>; 5] {
+    let at = |idx: usize| {
+        let values: Vec<f64> = lines.iter().map(|line| line[idx]).filter(|value| value.is_finite()).collect();
+        let sorted = Sorted::new(&values, None);
+        QUANTILES.map(|p| sorted.quantile(p))
+    };
+    let rows: Vec<[f64; 5]> = (0..lines.first().map_or(0, Vec::len)).map(at).collect();
+    std::array::from_fn(|which| rows.iter().map(|row| row[which]).collect())
 }
 
 /// (observed − mean) / sd for each row.
 pub(super) fn residuals(observations: &Observations, parameters: &[f64]) -> Vec<f64> {
-    let mut moments = observations.moments();
-    let (means, sds) = moments.run(parameters).split_at(observations.values.len());
-    observations
-        .values
-        .iter()
-        .zip(means.iter().zip(sds))
-        .map(|(y, (mean, sd))| if y == mean { 0.0 } else { (y - mean) / sd })
-        .collect()
+    standardised(&observations.values, observations.moments().run(parameters))
 }
 
-fn extent(values: &[f64]) -> (f64, f64) {
-    values
-        .iter()
-        .filter(|x| x.is_finite())
-        .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &x| (low.min(x), high.max(x)))
+/// `moments` holds every mean, and then every sd.
+fn standardised(values: &[f64], moments: &[f64]) -> Vec<f64> {
+    let (means, sds) = moments.split_at(values.len());
+    let residual = |(y, (mean, sd)): (&f64, (&f64, &f64))| if y == mean { 0.0 } else { (y - mean) / sd };
+    values.iter().zip(means.iter().zip(sds)).map(residual).collect()
 }
 
 /// Even steps over the data, joined by even ratios where the data span decades, as they may on a log axis.
 fn grid_over(x: &[f64]) -> Vec<f64> {
     let ((low, high), n) = (extent(x), (2 * x.len()).clamp(*GRID_RANGE.start(), *GRID_RANGE.end()));
     let mut grid: Vec<f64> = (0..=n).map(|idx| low + (high - low) * idx as f64 / n as f64).collect();
-    if low > 0.0 && high > 100.0 * low {
+    if low > 0.0 && high > 30.0 * low {
         grid.extend((1..200).map(|idx| low * (high / low).powf(f64::from(idx) / 200.0)));
         grid.sort_by(f64::total_cmp);
     }
     grid
-}
-
-impl Histogram {
-    pub(super) fn of(observations: &Observations) -> Self {
-        let is_discrete = matches!(observations.likelihood.family, Family::Rows(distribution) if distribution.is_discrete());
-        Self::new(&observations.values, observations.window(), is_discrete)
-    }
-
-    /// Values that come in steps, such as clock ticks, get bins of a whole number of steps.
-    fn new(values: &[f64], window: [Option<f64>; 2], is_discrete: bool) -> Self {
-        let (least, greatest) = extent(values);
-        if least > greatest {
-            return Self { edges: vec![0.0, 1.0], counts: vec![0.0] };
-        }
-        let (mut low, mut high) = (window[0].unwrap_or(least), window[1].unwrap_or(greatest));
-        let mut width = (high - low) / (3.0 * (values.len() as f64).sqrt()).clamp(5.0, 200.0).round();
-        let tick = if is_discrete { Some(1.0) } else { tick(values) };
-        if let Some(tick) = tick.filter(|&tick| tick > width / 200.0) {
-            width = (width / tick).round().max(1.0) * tick;
-            (low, high) = (least - ((least - low) / tick).floor() * tick - tick / 2.0, high + tick / 2.0);
-        }
-        if !width.is_normal() {
-            (low, high, width) = (least - 0.5, least + 0.5, 1.0);
-        }
-        let n_bins = (((high - low) / width - 1e-9).ceil() as usize).clamp(1, 1000);
-        let mut counts = vec![0.0; n_bins];
-        values
-            .iter()
-            .filter(|x| x.is_finite())
-            .for_each(|x| counts[(((x - low) / width) as usize).min(n_bins - 1)] += 1.0);
-        Self { edges: (0..=n_bins).map(|idx| low + width * idx as f64).collect(), counts }
-    }
-
-    /// A function from the parameters to the count expected in each bin.
-    pub(super) fn expected(
-        &self,
-        observations: &Observations,
-    ) -> Option<impl FnMut(&[f64]) -> Vec<f64> + use<>> {
-        let (low, width) = (self.edges[0], self.edges[1] - self.edges[0]);
-        let is_discrete = matches!(observations.likelihood.family, Family::Rows(distribution) if distribution.is_discrete());
-        let n_parts = if is_discrete { (width as usize).clamp(1, 100) } else { 16 };
-        let step = width / n_parts as f64;
-        let grid: Vec<f64> =
-            (0..self.counts.len() * n_parts).map(|idx| low + (idx as f64 + 0.5) * step).collect();
-        let mut rate = observations.rate_on_grid(&grid)?;
-        Some(move |parameters: &[f64]| {
-            rate.run(parameters).chunks(n_parts).map(|parts| parts.iter().sum::<f64>() * step).collect()
-        })
-    }
-}
-
-/// The step that the values come in, if many of them repeat.
-fn tick(values: &[f64]) -> Option<f64> {
-    let mut some: Vec<f64> = values.iter().copied().filter(|x| x.is_finite()).take(5000).collect();
-    let n = some.len();
-    some.sort_unstable_by(f64::total_cmp);
-    some.dedup();
-    some.windows(2).map(|pair| pair[1] - pair[0]).min_by(f64::total_cmp).filter(|_| 4 * some.len() < 3 * n)
 }

@@ -1,7 +1,9 @@
 //! One likelihood seen from the data's side: its curve, and its rows one by one.
 
+mod shape;
+
 use super::engine::{Expr, Kind, Machine, Node, Op};
-use super::{Family, Likelihood, Model};
+use super::{DataColumn, Family, Likelihood, Model};
 
 pub struct Observations<'m> {
     pub(super) model: &'m Model,
@@ -12,7 +14,7 @@ pub struct Observations<'m> {
 
 /// What the observations are plotted against.
 pub enum Abscissa {
-    /// The curve depends on this column alone, and can be drawn between the rows.
+    /// But for an offset for each group, the curve depends on this column alone, and can be drawn between the rows.
     Smooth(usize),
     /// It depends on more than this column, or on none of the data, and is known only at the rows.
     Rows(Option<usize>),
@@ -56,7 +58,12 @@ impl<'m> Observations<'m> {
 
     /// The rows of their table that the observations come from.
     pub fn rows(&self) -> Option<&'m [usize]> {
-        self.model.parts.column_behind(self.observed()).map(|column| &*column.rows)
+        self.column().map(|column| &*column.rows)
+    }
+
+    /// The column that they are, or the first that they are computed from.
+    pub fn column(&self) -> Option<&'m DataColumn> {
+        self.model.parts.column_behind(self.observed())
     }
 
     /// Whether a row's distribution depends on the observation before it.
@@ -97,7 +104,7 @@ impl<'m> Observations<'m> {
         if is_alike || matches!(self.likelihood.family, Family::Process) {
             return Abscissa::Histogram;
         }
-        let sources = self.curve().sources();
+        let sources = self.trend().sources();
         let is_used = |&idx: &usize| sources.iter().any(|source| source.node == columns[idx].node);
         let is_chosen = |&idx: &usize| {
             Some(&*columns[idx].name) == chosen && columns[idx].rows.len() == self.values.len()
@@ -115,12 +122,12 @@ impl<'m> Observations<'m> {
 
     /// Maps the parameters to the curve on a grid. `size` and `sum` keep their values from the real data.
     pub fn curve_on_grid(&self, column: usize, grid: &[f64]) -> Option<Machine> {
-        self.on_grid(self.curve(), self.model.parts.columns[column].node, grid)
+        self.on_grid(self.trend(), self.model.parts.columns[column].node, grid)
     }
 
     /// The named expressions that are terms of the curve, each as a machine like `curve_on_grid`'s.
     pub fn components_on_grid(&self, column: usize, grid: &[f64]) -> Vec<(&'m str, Machine)> {
-        let (graph, curve) = (&self.model.graph, self.curve());
+        let (graph, curve) = (&self.model.graph, self.trend());
         let is_sum = |node| matches!(graph.kind(node), Kind::Apply(Op::Add, _));
         let is_named =
             |node| node != curve.node && self.model.parts.definitions.iter().any(|(_, found)| *found == node);

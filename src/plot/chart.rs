@@ -5,7 +5,7 @@ use super::figure::Chart;
 use super::scale::Frame;
 use super::scene::Scene;
 use super::ticks::Room;
-use super::view::View;
+use super::view::{AxisId, View};
 use super::{layers, legend};
 
 const PANEL_GAP: f64 = 12.0;
@@ -36,7 +36,8 @@ pub fn draw(scene: &mut Scene, chart: &Chart, view: &View) {
         let top = bottom + PANEL_GAP;
         bottom = top + ys[idx].length();
         let y = ys[idx].across(bottom, top);
-        let frame = Frame { x, y, x_label: chart.x.label.clone(), y_label: Some(panel.y.label.clone()) };
+        let (x_label, y_label) = (chart.x.label.clone(), Some(panel.y.label.clone()));
+        let frame = Frame { x, y, x_label, y_label, axes: [Some(AxisId::X), Some(AxisId::Y(idx))] };
         for (value, _) in &x_ruler.ticks.marks {
             scene.vertical_rule(&frame, *value, scene.theme.grid());
         }

@@ -5,16 +5,16 @@ use crate::infer::Ladder;
 use crate::math::stats;
 use crate::project::Draws;
 
-const MAX_TRACES: usize = 8;
+const MAX_TRACES: usize = 6;
 const MAX_TRACE_POINTS: usize = 1500;
 const MAX_LAG: usize = 500;
 
 /// The path of one quantity in each of the first few chains.
 pub fn traces(draws: &Draws, quantity: usize, name: &str) -> Figure {
-    let trace = |(colour, chain): (usize, &[f64])| {
+    let trace = |(idx, chain): (usize, &[f64])| {
         let steps = (0..chain.len()).step_by(chain.len().div_ceil(MAX_TRACE_POINTS));
         let (x, y) = steps.map(|step| ((step * draws.stride) as f64, chain[step])).unzip();
-        Layer::new(Mark::Line { x, y }, colour)
+        of_chain(Mark::Line { x, y }, idx)
     };
     let layers = draws.chains(quantity).into_iter().take(MAX_TRACES).enumerate().map(trace).collect();
     chart(Axis::new("Kept step"), Axis::new(name), layers)
@@ -29,6 +29,32 @@ pub fn autocorrelation(draws: &Draws, quantity: usize) -> Figure {
     let x = (0..y.len()).map(|lag| (lag * draws.stride) as f64).collect();
     let layers = vec![Layer::new(Mark::HorizontalRule(0.0), NEUTRAL), Layer::new(Mark::Line { x, y }, 0)];
     chart(Axis::new("Lag in kept steps"), Axis::new("Autocorrelation"), layers)
+}
+
+/// How each chain's draws are spread over the ranks of all draws (Vehtari et al. 2021). Chains that
+/// explore the same distribution give flat histograms.
+pub fn ranks(draws: &Draws, quantity: usize) -> Figure {
+    const N_BINS: usize = 20;
+    const MAX_POOLED: usize = 20_000;
+    let column = &draws.columns[quantity];
+    let pooled: Vec<f64> = column.iter().copied().step_by(column.len().div_ceil(MAX_POOLED).max(1)).collect();
+    let sorted = stats::Sorted::new(&pooled, None);
+    let edges: Vec<f64> = (0..=N_BINS).map(|idx| idx as f64 / N_BINS as f64).collect();
+    let cuts: Vec<f64> = edges[1..N_BINS].iter().map(|&share| sorted.quantile(share)).collect();
+    let histogram = |(idx, chain): (usize, &[f64])| {
+        let mut heights = vec![0.0; N_BINS];
+        for value in chain {
+            heights[cuts.partition_point(|cut| cut < value)] += N_BINS as f64 / chain.len() as f64;
+        }
+        of_chain(Mark::Histogram { edges: edges.clone(), heights, is_filled: false }, idx)
+    };
+    let chains = draws.chains(quantity).into_iter().take(MAX_TRACES).enumerate().map(histogram);
+    let layers = chains.chain([Layer::new(Mark::HorizontalRule(1.0), NEUTRAL)]).collect();
+    chart(Axis::new("Rank among all draws"), Axis::new("Draws / expected"), layers)
+}
+
+fn of_chain(mark: Mark, idx: usize) -> Layer {
+    Layer::new(mark, idx).label(&format!("Chain {}", idx + 1))
 }
 
 pub fn acceptance(rates: &[f64]) -> Figure {

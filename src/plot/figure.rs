@@ -19,9 +19,21 @@ impl Figure {
         let mut scene = Scene::new(theme, width, pixel_ratio);
         match self {
             Self::Chart(chart) => chart::draw(&mut scene, chart, view),
-            Self::Corner(plot) => corner::draw(&mut scene, plot),
+            Self::Corner(plot) => corner::draw(&mut scene, plot, view),
         }
         scene
+    }
+
+    /// A zoom makes sense only among figures that agree in these.
+    pub fn axis_labels(&self) -> Vec<String> {
+        match self {
+            Self::Chart(Chart { x, panels }) => [x]
+                .into_iter()
+                .chain(panels.iter().map(|panel| &panel.y))
+                .map(|axis| axis.label.clone())
+                .collect(),
+            Self::Corner(plot) => plot.quantities.iter().map(|quantity| quantity.name.clone()).collect(),
+        }
     }
 }
 
@@ -82,11 +94,20 @@ pub struct Layer {
     pub label: Option<String>,
     /// Whether automatic ranges make room for it.
     pub affects_range: bool,
+    /// Where its points come from, if a reader may pick them.
+    pub rows: Option<Rows>,
+}
+
+/// The position of a table, and a row of it for each point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rows {
+    pub table: usize,
+    pub rows: Vec<usize>,
 }
 
 impl Layer {
     pub fn new(mark: Mark, colour: usize) -> Self {
-        Self { mark, colour, label: None, affects_range: true }
+        Self { mark, colour, label: None, affects_range: true, rows: None }
     }
 
     pub fn label(self, label: &str) -> Self {
@@ -106,6 +127,17 @@ pub enum Mark {
         x: Vec<f64>,
         y: Vec<f64>,
         errors: Option<Vec<f64>>,
+    },
+    /// Hollow points, for rows that are left out.
+    Rings {
+        x: Vec<f64>,
+        y: Vec<f64>,
+    },
+    /// Error bars that reach `errors` to the left and right.
+    Spans {
+        x: Vec<f64>,
+        y: Vec<f64>,
+        errors: Vec<f64>,
     },
     Line {
         x: Vec<f64>,
@@ -132,20 +164,36 @@ pub enum Mark {
     VerticalRule(f64),
 }
 
-/// A corner plot. Its lists are indexed like the columns given to [`Corner::new`], and may be short or empty.
+/// Distributions over named quantities. Each is drawn in the panels of those that it has.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CornerPlot {
+    pub quantities: Vec<CornerAxis>,
+    pub clouds: Vec<Cloud>,
+    pub gaussians: Vec<Gaussian>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CornerAxis {
+    pub name: String,
+    /// What stands over its marginal.
+    pub title: String,
+    pub truth: Option<f64>,
+}
+
+/// The smoothed densities of one set of draws.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cloud {
+    pub label: String,
+    pub colour: usize,
     pub corner: Corner,
-    /// What stands over each marginal, in place of its name.
-    pub titles: Vec<String>,
-    pub truths: Vec<Option<f64>>,
-    pub gaussian: Option<Gaussian>,
 }
 
 /// An approximation to draw over the posterior, with ellipses that enclose the same probabilities.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gaussian {
     pub label: String,
+    pub colour: usize,
+    pub names: Vec<String>,
     pub mean: Vec<f64>,
     pub covariance: Vec<Vec<f64>>,
 }

@@ -1,12 +1,17 @@
-//! The data with the curves of a finished fit.
+//! The data with curves over them.
 
+mod stage;
+
+pub use stage::{Stage, spans_decades};
+
+use super::posterior::Posterior;
 use super::{Axis, Chart, Figure, Layer, Mark, NEUTRAL, Panel};
-use crate::analysis::curves::{Curves, Data};
-use crate::analysis::predictive;
-use crate::math::{Points, random};
-use crate::model::{Model, Target};
-use crate::project::Report;
-use std::rc::Rc;
+use crate::analysis::curves::{Curves, Data, quantiles};
+use crate::math::Points;
+use crate::project::Dataset;
+use stage::Plot;
+
+pub use super::posterior::best_fit;
 
 const N_BAND_CURVES: usize = 300;
 const N_DRAWN_CURVES: usize = 60;
@@ -25,89 +30,115 @@ pub enum Overlay {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Showing {
     pub overlay: Overlay,
-    /// The one mode whose curves are shown.
-    pub mode: Option<usize>,
     pub has_components: bool,
 }
 
-/// A figure for each likelihood. `x` names the column that the user wants on the x axis.
-pub fn figures(model: &Rc<Model>, report: &Report, x: Option<&str>, showing: Showing) -> Vec<Figure> {
-    if model.parts.likelihoods.is_empty() {
-        return Curves::of_columns(model).map(|curves| figure(curves, showing)).into_iter().collect();
+/// In each of these, `tables` say which rows are excluded by now, and there is a figure for each likelihood.
+impl Stage {
+    /// The curve at chosen values, over faint curves from the prior. The axes stay on the data.
+    pub fn explored(
+        &self,
+        values: Option<&[f64]>,
+        prior: Option<&Points>,
+        tables: &[Dataset],
+    ) -> Vec<Figure> {
+        let values = values.filter(|values| values.len() == self.n_parameters);
+        let prior = prior.filter(|prior| prior.dim() == self.n_parameters);
+        let figure = |plot: &Plot| {
+            let faint = prior.iter().flat_map(|prior| spread(&plot.curves, prior, Overlay::PriorCurves));
+            let mut layers: Vec<Layer> = faint.map(Layer::outside_range).collect();
+            layers.extend(plot.data(values, false, tables));
+            let curve = values.and_then(|values| line(&plot.curves, values, BEST));
+            layers.extend(curve.map(|layer| layer.label("Curve").outside_range()));
+            chart(plot, layers, None)
+        };
+        self.plots.iter().map(figure).collect()
     }
-    let mut sets = Points::new(report.findings.n_parameters);
-    if let Some(best) = best_fit(model, report, showing.mode) {
-        sets.push(&best);
-        sets.append(&match showing.overlay {
-            Overlay::Bands => draws(report, showing.mode, N_BAND_CURVES),
-            Overlay::PosteriorCurves => draws(report, showing.mode, N_DRAWN_CURVES),
-            Overlay::PriorCurves => {
-                let mut rng = random::stream(report.findings.seed, &[2]);
-                predictive::prior_draws(&mut Target::new(model.clone()), N_DRAWN_CURVES, &mut rng)
+
+    /// The best fit, the spread about it, and the residuals.
+    pub fn fitted(&self, posterior: &Posterior, showing: Showing, tables: &[Dataset]) -> Vec<Figure> {
+        let best = posterior.best.as_deref();
+        let prior = (showing.overlay == Overlay::PriorCurves).then(|| posterior.prior_draws(N_DRAWN_CURVES));
+        let figure = |plot: &Plot| {
+            let curves = &plot.curves;
+            let mut layers = spread(curves, prior.as_ref().unwrap_or(&posterior.draws), showing.overlay);
+            let components =
+                best.filter(|_| showing.has_components).into_iter().flat_map(|best| curves.components(best));
+            for ((name, y), colour) in components.zip(PRIOR + 1..) {
+                layers.push(Layer::new(Mark::Line { x: curves.grid.clone(), y }, colour).label(name));
             }
-        });
+            layers.extend(plot.data(best, true, tables));
+            let curve = best.filter(|_| prior.is_none()).and_then(|best| line(curves, best, BEST));
+            layers.extend(curve.map(|layer| layer.label("Best fit")));
+            let residuals = best.and_then(|best| curves.residuals(best));
+            chart(plot, layers, residuals.map(|residuals| residual_panel(plot, &residuals, tables)))
+        };
+        self.plots.iter().map(figure).collect()
     }
-    model.observations().map(|observed| figure(Curves::of(model, &observed, x, &sets), showing)).collect()
 }
 
-/// The parameters at the peak. Within a mode, or with no peak, they are the likeliest of some draws.
-pub fn best_fit(model: &Model, report: &Report, mode: Option<usize>) -> Option<Vec<f64>> {
-    if let Some(peak) = report.findings.peak.as_ref().filter(|_| mode.is_none()) {
-        return Some(peak.values[..report.findings.n_parameters].to_vec());
-    }
-    let (draws, mut likelihood) = (draws(report, mode, N_BAND_CURVES), model.likelihood_machine());
-    let scored = draws.iter().map(|draw| (likelihood.run(draw)[0], draw));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, draw)| draw.to_vec())
-}
-
-fn draws(report: &Report, mode: Option<usize>, limit: usize) -> Points {
-    let Some(gallery) = &report.gallery else { return Points::new(report.findings.n_parameters) };
-    let is_wanted = |&idx: &usize| mode.is_none_or(|mode| gallery.mode_of[idx] == mode);
-    gallery.shown.select((0..gallery.shown.len()).filter(is_wanted).take(limit))
-}
-
-/// The first of the curves is the best fit.
-fn figure(mut curves: Curves, showing: Showing) -> Figure {
-    let best = (!curves.lines.is_empty()).then(|| curves.lines.remove(0));
-    let mut layers = if curves.lines.is_empty() { Vec::new() } else { spread(&curves, showing.overlay) };
-    let line = |y: Vec<f64>, colour| Layer::new(Mark::Line { x: curves.grid.clone(), y }, colour);
-    if showing.has_components {
-        let components = curves.components.into_iter().zip(PRIOR + 1..);
-        layers.extend(components.map(|((name, y), colour)| line(y, colour).label(&name)));
-    }
-    let (data, residuals) = match curves.data {
-        Data::Points { x, y, errors, residuals } => {
-            let residuals = (!residuals.is_empty()).then(|| residual_panel(x.clone(), residuals));
-            (Mark::Points { x, y, errors }, residuals)
+/// The best fit and the 68% band of each of several named runs. Those with the same axes share a figure.
+pub fn overlaid(runs: &[(&str, &Posterior)]) -> Vec<Figure> {
+    let stages: Vec<Stage> = runs.iter().map(|(_, posterior)| posterior.stage(None)).collect();
+    let mut charts: Vec<(&Plot, Vec<Layer>)> = Vec::new();
+    for (colour, (&(name, posterior), stage)) in runs.iter().zip(&stages).enumerate() {
+        for plot in &stage.plots {
+            let (curves, best) = (&plot.curves, posterior.best.as_deref());
+            let labels = |plot: &Plot| plot.axes.clone().map(|axis| axis.label);
+            let data = || plot.data(best, true, &posterior.tables);
+            let idx =
+                charts.iter().position(|(first, _)| labels(first) == labels(plot)).unwrap_or_else(|| {
+                    charts.push((plot, data()));
+                    charts.len() - 1
+                });
+            let (first, layers) = &mut charts[idx];
+            if !first.curves.data.covers(&curves.data) {
+                layers.extend(data().into_iter().map(|layer| Layer { colour, label: None, ..layer }));
+            }
+            let [_, low, _, high, _] =
+                quantiles(&curves.lines(&posterior.draws, N_BAND_CURVES / runs.len().min(3)));
+            if !low.is_empty() {
+                layers.insert(0, Layer::new(Mark::Band { x: curves.grid.clone(), low, high }, colour));
+            }
+            layers.extend(best.and_then(|best| line(curves, best, colour)).map(|layer| layer.label(name)));
         }
-        Data::Histogram(bins) => {
-            (Mark::Histogram { edges: bins.edges, heights: bins.counts, is_filled: false }, None)
-        }
-    };
-    layers.push(Layer::new(data, NEUTRAL).label("Data"));
-    if showing.overlay != Overlay::PriorCurves {
-        layers.extend(best.map(|y| line(y, BEST).label("Best fit")));
     }
-    let main = Panel::new(Axis::new(&curves.y_label), layers).weight(0.7);
-    let panels = [main].into_iter().chain(residuals).collect();
-    Figure::Chart(Chart { x: Axis::new(&curves.x_label), panels })
+    charts.into_iter().map(|(plot, layers)| chart(plot, layers, None)).collect()
 }
 
-fn spread(curves: &Curves, overlay: Overlay) -> Vec<Layer> {
-    let bundle =
-        |colour| Layer::new(Mark::Bundle { x: curves.grid.clone(), ys: curves.lines.clone() }, colour);
-    let band = |low, high| Layer::new(Mark::Band { x: curves.grid.clone(), low, high }, POSTERIOR);
+fn chart(plot: &Plot, layers: Vec<Layer>, below: Option<Panel>) -> Figure {
+    let [x, y] = plot.axes.clone();
+    Figure::Chart(Chart { x, panels: [Panel::new(y, layers).weight(0.7)].into_iter().chain(below).collect() })
+}
+
+fn line(curves: &Curves, parameters: &[f64], colour: usize) -> Option<Layer> {
+    Some(Layer::new(Mark::Line { x: curves.grid.clone(), y: curves.line(parameters)? }, colour))
+}
+
+fn spread(curves: &Curves, sets: &Points, overlay: Overlay) -> Vec<Layer> {
+    let ys = curves.lines(sets, if overlay == Overlay::Bands { N_BAND_CURVES } else { N_DRAWN_CURVES });
+    let x = curves.grid.clone();
     match overlay {
+        _ if ys.is_empty() => Vec::new(),
         Overlay::Bands => {
-            let [lowest, low, _, high, highest] = curves.quantiles();
+            let [lowest, low, _, high, highest] = quantiles(&ys);
+            let band = |low, high| Layer::new(Mark::Band { x: x.clone(), low, high }, POSTERIOR);
             vec![band(lowest, highest).label("95%"), band(low, high).label("68%")]
         }
-        Overlay::PosteriorCurves => vec![bundle(POSTERIOR).label("Posterior curves")],
-        Overlay::PriorCurves => vec![bundle(PRIOR).label("Prior curves")],
+        Overlay::PosteriorCurves => {
+            vec![Layer::new(Mark::Bundle { x, ys }, POSTERIOR).label("Posterior curves")]
+        }
+        Overlay::PriorCurves => vec![Layer::new(Mark::Bundle { x, ys }, PRIOR).label("Prior curves")],
     }
 }
 
-fn residual_panel(x: Vec<f64>, y: Vec<f64>) -> Panel {
-    let marks = [Mark::HorizontalRule(0.0), Mark::Points { x, y, errors: None }];
-    Panel::new(Axis::new("Residual / σ"), marks.map(|mark| Layer::new(mark, NEUTRAL)).into()).weight(0.22)
+fn residual_panel(plot: &Plot, residuals: &[f64], tables: &[Dataset]) -> Panel {
+    let x = match &plot.curves.data {
+        Data::Points(scatter) => &scatter.x,
+        Data::Histogram(_) => &plot.curves.grid,
+    };
+    let points = plot.points(x, residuals, None, Vec::new(), tables).into_iter();
+    let layers = [Layer::new(Mark::HorizontalRule(0.0), NEUTRAL)].into_iter();
+    let layers = layers.chain(points.map(|layer| Layer { label: None, ..layer })).collect();
+    Panel::new(Axis::new("Residual / σ"), layers).weight(0.22)
 }

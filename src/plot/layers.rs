@@ -18,6 +18,8 @@ pub fn draw(scene: &mut Scene, frame: &Frame, layer: &Layer) {
         Mark::Points { x, y, errors } => {
             points::draw(scene, frame, x, y, errors.as_deref().unwrap_or_default(), layer.colour);
         }
+        Mark::Rings { x, y } => points::draw_rings(scene, frame, x, y, layer.colour),
+        Mark::Spans { x, y, errors } => points::draw_spans(scene, frame, x, y, errors, layer.colour),
         Mark::Line { x, y } => scene.line(frame, &place(frame, x, y), 1.8, colour(1.0)),
         Mark::Bundle { x, ys } => {
             let opacity = (1.0 / (ys.len() as f64).sqrt()).clamp(0.05, 0.7);
@@ -66,13 +68,14 @@ pub fn legend(panels: &[Panel], theme: Theme) -> Vec<Entry<'_>> {
                 |other: &&Layer| other.colour == layer.colour && matches!(other.mark, Mark::Band { .. });
             let (swatch, opacity) = match layer.mark {
                 Mark::Points { .. } => (Swatch::Dot, 0.85),
+                Mark::Rings { .. } => (Swatch::Ring, 0.85),
                 Mark::Band { .. } => {
                     let n_bands = panel.layers[..=idx].iter().filter(is_band).count();
                     (Swatch::Area, legend::stacked(AREA_OPACITY, n_bands))
                 }
                 Mark::Histogram { is_filled: true, .. } => (Swatch::Area, 1.5 * AREA_OPACITY),
                 Mark::Line { .. } | Mark::Histogram { .. } => (Swatch::Line, 1.0),
-                Mark::Bundle { .. } => (Swatch::Line, 0.5),
+                Mark::Bundle { .. } | Mark::Spans { .. } => (Swatch::Line, 0.5),
                 Mark::HorizontalRule(_) | Mark::VerticalRule(_) => (Swatch::Line, RULE_OPACITY),
             };
             if entries.iter().all(|entry| entry.label != label) {

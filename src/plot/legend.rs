@@ -19,6 +19,7 @@ pub struct Entry<'a> {
 #[derive(Clone, Copy)]
 pub enum Swatch {
     Dot,
+    Ring,
     Line,
     Area,
 }
@@ -41,6 +42,7 @@ pub fn draw(scene: &mut Scene, entries: &[Entry], left: f64) -> f64 {
         let end = x + SWATCH_WIDTH;
         match swatch {
             Swatch::Dot => scene.add(Shape::Dot { centre: (x.midpoint(end), y), radius: 2.8 }, colour),
+            Swatch::Ring => scene.ring((x.midpoint(end), y), colour),
             Swatch::Line => scene.rectangle((x, y - 1.0), (end, y + 1.0), colour),
             Swatch::Area => scene.rectangle((x, y - 5.5), (end, y + 4.5), colour),
         }

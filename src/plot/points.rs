@@ -1,5 +1,7 @@
 //! Data points and their error bars, at a cost to the backend that the panel's area limits.
 
+use super::clip::Point;
+use super::layers::place;
 use super::scale::Frame;
 use super::scene::{Scene, Shape};
 
@@ -50,6 +52,26 @@ pub fn draw(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], errors: &[f6
             let x = if bar.is_some() { scene.on_rule(x) } else { x };
             scene.add(Shape::Dot { centre: (x, y), radius }, theme.colour(colour, 0.85));
         }
+    }
+}
+
+pub fn draw_rings(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], colour: usize) {
+    let visible = place(frame, x, y).into_iter().filter(|at| frame.contains(*at));
+    for at in visible.take(MAX_SEPARATE) {
+        scene.ring(at, scene.theme.colour(colour, 0.85));
+    }
+}
+
+/// Among so many points that they are merged, bars to the side could not be seen.
+pub fn draw_spans(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], errors: &[f64], colour: usize) {
+    let (left, right) = frame.x.span();
+    let bar = |((at, x), error): ((Point, &f64), &f64)| {
+        let ends = (frame.x.pixel(x - error).max(left), frame.x.pixel(x + error).min(right));
+        (frame.contains(at) && *error > 0.0 && ends.0 < ends.1).then_some((ends, at.1))
+    };
+    let bars: Vec<_> = place(frame, x, y).into_iter().zip(x).zip(errors).filter_map(bar).collect();
+    for &((from, to), y) in bars.iter().filter(|_| bars.len() <= MAX_SEPARATE) {
+        scene.rule((from, y), (to, y), scene.theme.colour(colour, 0.5));
     }
 }
 

@@ -1,5 +1,7 @@
 //! The mapping between data and CSS pixels.
 
+use super::view::AxisId;
+
 /// Beyond this, the width of a range could overflow.
 const LARGEST: f64 = 1e300;
 
@@ -104,6 +106,8 @@ pub struct Frame {
     pub x_label: String,
     /// There is none where the height has no scale, as over a corner plot's marginals.
     pub y_label: Option<String>,
+    /// What a zoom along x and along y would change.
+    pub axes: [Option<AxisId>; 2],
 }
 
 impl Frame {

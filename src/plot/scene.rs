@@ -57,6 +57,12 @@ impl Scene {
         self.add(Shape::Text { text, at, style }, colour);
     }
 
+    /// A hollow point.
+    pub(super) fn ring(&mut self, centre: Point, colour: RGBAColor) {
+        self.add(Shape::Dot { centre, radius: 3.9 }, colour);
+        self.add(Shape::Dot { centre, radius: 2.7 }, self.theme.surface());
+    }
+
     /// A line, as far as it lies in the frame.
     pub(super) fn line(&mut self, frame: &Frame, points: &[Point], width: f64, colour: RGBAColor) {
         for points in clip::line(points, frame) {

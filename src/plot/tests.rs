@@ -16,6 +16,16 @@ fn line(x: &[f64], y: &[f64]) -> Mark {
     Mark::Line { x: x.to_vec(), y: y.to_vec() }
 }
 
+fn gaussian(mean: Vec<f64>, covariance: Vec<Vec<f64>>) -> Gaussian {
+    Gaussian {
+        label: String::new(),
+        colour: 1,
+        names: vec!["x".to_owned(), "y".to_owned()],
+        mean,
+        covariance,
+    }
+}
+
 fn ticks(range: (f64, f64), is_log: bool, length: f64) -> (Scale, Ticks) {
     let scale = Scale::new(range, is_log, 0.0).across(0.0, length);
     (scale, Ticks::new(&scale, Room { font_size: 12.0, is_lengthwise: true, spacing: 60.0, overhang: 14.0 }))
@@ -150,6 +160,8 @@ fn degenerate_input_stays_in_the_picture() {
             Mark::Bundle { x: x.clone(), ys: vec![y.clone(), vec![]] },
             Mark::Band { x: x.clone(), low: x.clone(), high: y.clone() },
             Mark::Histogram { edges: x.clone(), heights: y.clone(), is_filled: true },
+            Mark::Rings { x: x.clone(), y: y.clone() },
+            Mark::Spans { x: x.clone(), y: y.clone(), errors: y.clone() },
             Mark::HorizontalRule(first),
         ]);
         assert_in_bounds(&scene(chart.clone()));
@@ -158,10 +170,19 @@ fn degenerate_input_stays_in_the_picture() {
         assert_in_bounds(&scene(chart));
 
         let plot = CornerPlot {
-            corner: Corner::new(&[("x", &x), ("y", &y)]),
-            titles: vec!["long ".repeat(99)],
-            truths: vec![Some(first)],
-            gaussian: Some(Gaussian { label: String::new(), mean: y.clone(), covariance: vec![x, y] }),
+            clouds: vec![Cloud {
+                label: String::new(),
+                colour: 0,
+                corner: Corner::new(&[("x", &x), ("y", &y)]),
+            }],
+            quantities: ["y", "x"]
+                .map(|name| CornerAxis {
+                    name: name.to_owned(),
+                    title: "long ".repeat(99),
+                    truth: Some(first),
+                })
+                .into(),
+            gaussians: vec![gaussian(y.clone(), vec![x, y])],
         };
         assert_in_bounds(&Figure::Corner(plot).scene(&View::default(), Theme::Dark, first, last));
     }
@@ -170,12 +191,8 @@ fn degenerate_input_stays_in_the_picture() {
 
 #[test]
 fn an_ellipse_lies_at_the_exact_distance() {
-    let gaussian = Gaussian {
-        label: String::new(),
-        mean: vec![0.0; 2],
-        covariance: vec![vec![4.0, -1.0], vec![-1.0, 1.0]],
-    };
-    let (x, y) = gaussian.ellipse(0, 1, 0.95).unwrap();
+    let gaussian = gaussian(vec![0.0; 2], vec![vec![4.0, -1.0], vec![-1.0, 1.0]]);
+    let (x, y) = gaussian.ellipse("x", "y", 0.95).unwrap();
     for (x, y) in x.into_iter().zip(y) {
         assert!(((x * x + 2.0 * x * y + 4.0 * y * y) / 3.0 - 5.991_464_5).abs() < 1e-6);
     }

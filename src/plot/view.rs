@@ -14,6 +14,8 @@ pub enum AxisId {
     X,
     /// The y axis of the panel with this index.
     Y(usize),
+    /// The quantity with this index in a corner plot.
+    Quantity(usize),
 }
 
 /// What a reader has changed. It is kept apart from the chart, which is large and is replaced as a fit runs.
@@ -83,7 +85,7 @@ impl View {
         })
     }
 
-    fn scale(&self, id: AxisId, axis: &Axis, automatic: &dyn Fn(bool) -> Scale) -> Scale {
+    pub(super) fn scale(&self, id: AxisId, axis: &Axis, automatic: &dyn Fn(bool) -> Scale) -> Scale {
         let is_log = self.is_log(id, axis);
         let zoom = self.zooms.iter().find(|zoom| zoom.0 == id).map(|zoom| zoom.1);
         let is_usable =
@@ -126,6 +128,8 @@ fn extremes(is_log: bool, visit: impl FnOnce(&mut dyn FnMut(f64))) -> (f64, f64)
 fn visit_x(layer: &Layer, see: &mut dyn FnMut(f64)) {
     match &layer.mark {
         Mark::Points { x, .. }
+        | Mark::Rings { x, .. }
+        | Mark::Spans { x, .. }
         | Mark::Line { x, .. }
         | Mark::Bundle { x, .. }
         | Mark::Band { x, .. }
@@ -138,7 +142,9 @@ fn visit_x(layer: &Layer, see: &mut dyn FnMut(f64)) {
 /// Visits the heights that must be seen, over a window of x.
 fn visit_y(layer: &Layer, window: (f64, f64), see: &mut dyn FnMut(f64)) {
     match &layer.mark {
-        Mark::Points { x, y, .. } => within(x, y, window).for_each(|(_, y)| see(y)),
+        Mark::Points { x, y, .. } | Mark::Rings { x, y } | Mark::Spans { x, y, .. } => {
+            within(x, y, window).for_each(|(_, y)| see(y))
+        }
         Mark::Line { x, y } | Mark::Band { x, high: y, .. } => crossing(x, y, window).for_each(see),
         Mark::Bundle { x, ys } => ys.iter().flat_map(|y| crossing(x, y, window)).for_each(see),
         Mark::Histogram { edges, heights, .. } => {

@@ -1,6 +1,6 @@
-//! Fitting every model of a project and comparing them.
+//! Fitting every model and kept run of a project, and comparing them.
 
-use super::{Findings, Project, Spec};
+use super::{Findings, NamedModel, Project, Spec};
 use crate::analysis::comparison::{Standing, standings, strength};
 use crate::infer::{Estimate, Failure};
 use crate::math::stats::{Loo, Rounded};
@@ -27,6 +27,9 @@ pub struct Entry {
     pub loo: Option<Estimate>,
     pub loo_difference: Option<Estimate>,
     pub warnings: Vec<String>,
+    /// The method and its seed, and the seconds that it took.
+    pub run: Option<(String, u64, f64)>,
+    pub quantities: Vec<(String, Estimate)>,
 }
 
 /// How the Bayes factor between the two best models rests on the priors of the parameters that only one has.
@@ -43,14 +46,25 @@ pub async fn compare(
     project: &Project,
     mut fit: impl AsyncFnMut(Spec) -> Result<Findings, Failure>,
 ) -> Comparison {
-    let mut results = Vec::new();
-    for idx in 0..project.models.len() {
-        results.push(fit(Spec { wants_loo: true, ..spec_of(project, idx) }).await);
+    let (candidates, mut results) = (project.candidates(), Vec::new());
+    for (_, spec) in &candidates {
+        results.push(fit(Spec { wants_loo: true, ..spec.clone() }).await);
     }
     let is_usable = |findings: &&Findings| findings.evidence.is_some() && findings.is_reliable();
     let first = results.iter().flatten().find(is_usable);
     let mut models: Vec<Entry> =
-        project.models.iter().zip(&results).map(|(model, result)| entry(model, result, first)).collect();
+        candidates.iter().zip(&results).map(|((model, _), result)| entry(model, result, first)).collect();
+    // A model that was run twice must not get two shares of the probability.
+    for idx in 0..models.len() {
+        let is_twin = |&other: &usize| {
+            let [own, twin] = [idx, other].map(|idx| &candidates[idx].1);
+            models[other].reason.is_none() && (&own.text, &own.tables) == (&twin.text, &twin.tables)
+        };
+        if let Some(twin) = (0..idx).find(is_twin).filter(|_| models[idx].reason.is_none()) {
+            models[idx].reason =
+                Some(format!("It is the same model as {}, so it has no Bayes factor.", models[twin].name));
+        }
+    }
 
     let mut ranked: Vec<(usize, &Findings, Estimate)> = (results.iter().enumerate())
         .filter(|&(idx, _)| models[idx].reason.is_none())
@@ -77,15 +91,17 @@ pub async fn compare(
         });
     }
     let [best, second, ..] = ranked[..] else {
-        return Comparison {
-            verdict: "There is no Bayes factor: fewer than two of these models can be compared.".to_owned(),
-            models,
-            sensitivity: None,
+        let verdict = match models.len() {
+            1 => {
+                "There is nothing to compare this with yet. Change the model, the data or the method, and run again."
+            }
+            _ => "There is no Bayes factor: fewer than two of these models can be compared.",
         };
+        return Comparison { verdict: verdict.to_owned(), models, sensitivity: None };
     };
-    let sensitivity = sensitivity(project, [best, second], &mut fit).await;
+    let sensitivity = sensitivity(&candidates, [best, second], &mut fit).await;
     let gap = Estimate { value: best.2.value - second.2.value, error: best.2.error.hypot(second.2.error) };
-    let names = [best.0, second.0].map(|idx| &project.models[idx].name);
+    let names = [best.0, second.0].map(|idx| &candidates[idx].0.name);
     let mut verdict = match strength(gap.value) {
         "inconclusive" => format!("The evidence cannot decide between {} and {}", names[0], names[1]),
         strength => format!("There is {strength} evidence for {} over {}", names[0], names[1]),
@@ -99,14 +115,7 @@ pub async fn compare(
     Comparison { verdict, models, sensitivity }
 }
 
-/// Starting values belong to one model's parameters, and no evidence depends on them.
-fn spec_of(project: &Project, model: usize) -> Spec {
-    let mut spec = project.spec(model);
-    spec.settings.start.clear();
-    spec
-}
-
-fn entry(model: &super::NamedModel, result: &Result<Findings, Failure>, first: Option<&Findings>) -> Entry {
+fn entry(model: &NamedModel, result: &Result<Findings, Failure>, first: Option<&Findings>) -> Entry {
     let mut entry = Entry {
         name: model.name.clone(),
         log_evidence: None,
@@ -115,12 +124,20 @@ fn entry(model: &super::NamedModel, result: &Result<Findings, Failure>, first: O
         loo: None,
         loo_difference: None,
         warnings: Vec::new(),
+        run: None,
+        quantities: Vec::new(),
     };
     let findings = match result {
         Ok(findings) => findings,
         Err(failure) => return Entry { reason: Some(failure.describe(&model.text)), ..entry },
     };
     entry.log_evidence = findings.evidence;
+    entry.run = Some((findings.method.clone(), findings.seed, findings.seconds));
+    let estimate = |idx: usize| match findings.shown.get(idx) {
+        Some(found) => Some(Estimate { value: found.mean, error: found.sd }),
+        None => findings.peak.as_ref().map(|peak| Estimate { value: peak.values[idx], error: f64::NAN }),
+    };
+    entry.quantities = findings.names.iter().cloned().zip((0..).map_while(estimate)).collect();
     entry.reason = if findings.evidence.is_none() {
         let note = findings.notes.iter().find(|note| note.starts_with("There is no evidence"));
         Some(note.cloned().unwrap_or_else(|| {
@@ -147,14 +164,14 @@ fn entry(model: &super::NamedModel, result: &Result<Findings, Failure>, first: O
 }
 
 async fn sensitivity(
-    project: &Project,
+    candidates: &[(&NamedModel, Spec)],
     pair: [(usize, &Findings, Estimate); 2],
     fit: &mut impl AsyncFnMut(Spec) -> Result<Findings, Failure>,
 ) -> Option<Sensitivity> {
     let (mut parameters, mut log_bayes_factors) = (Vec::new(), [0.0; 3]);
     for (side, sign) in [(0, 1.0), (1, -1.0)] {
         let ((idx, findings, evidence), other) = (pair[side], pair[1 - side].1);
-        let spec = spec_of(project, idx);
+        let spec = &candidates[idx].1;
         let model = spec.compile().ok()?;
         let centre =
             |idx: usize| findings.peak.as_ref().map_or(findings.summary[idx].mean, |peak| peak.values[idx]);
@@ -175,6 +192,6 @@ async fn sensitivity(
     }
     let verdict = |gap: f64| if strength(gap) == "inconclusive" { 0.0 } else { gap.signum() };
     let changes_verdict = log_bayes_factors.iter().any(|&gap| verdict(gap) != verdict(log_bayes_factors[1]));
-    let models = pair.map(|(idx, ..)| project.models[idx].name.clone());
+    let models = pair.map(|(idx, ..)| candidates[idx].0.name.clone());
     (!parameters.is_empty()).then_some(Sensitivity { models, parameters, log_bayes_factors, changes_verdict })
 }

@@ -1,6 +1,6 @@
 //! Results as text for other programs. Users' text stays text in each form.
 
-use super::wording::summary_cells;
+use super::wording::{Cells, summary_cells};
 use super::{Draws, Findings};
 use crate::analysis::summary::Statistic;
 use crate::data::{Table, Values};
@@ -14,25 +14,40 @@ fn number(x: f64) -> String {
     if x.is_nan() { String::new() } else { format!("{x:?}") }
 }
 
-fn csv(header: impl IntoIterator<Item = String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+fn records(rows: &mut dyn Iterator<Item = Vec<String>>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let header = header.into_iter().map(|name| inert(&name)).collect();
-    [header]
-        .into_iter()
-        .chain(rows)
-        .for_each(|row: Vec<String>| writer.write_record(row).expect("rows are of one length"));
+    rows.for_each(|row| writer.write_record(row).expect("rows are of one length"));
     writer.into_inner().expect("writing to memory cannot fail")
+}
+
+fn csv(header: impl IntoIterator<Item = String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+    records(&mut [header.into_iter().map(|name| inert(&name)).collect()].into_iter().chain(rows))
 }
 
 /// A row for each draw, with its chain and its place in that chain, both counting from zero.
 pub fn draws_csv(names: &[String], draws: &Draws) -> Vec<u8> {
+    draws_csv_parts(names, draws).collect::<Vec<_>>().concat()
+}
+
+/// The same in parts, each of which is written only when it is asked for.
+pub fn draws_csv_parts(names: &[String], draws: &Draws) -> impl Iterator<Item = Vec<u8>> {
+    const CELLS_PER_PART: usize = 20_000;
     let n_draws = draws.columns.first().map_or(0, Vec::len);
-    let length = (n_draws / draws.n_chains).max(1);
-    let row = |idx: usize| {
+    let (length, step) = ((n_draws / draws.n_chains).max(1), CELLS_PER_PART.div_ceil(names.len() + 2));
+    let row = move |idx: usize| {
         let place = [idx / length, idx % length].map(|count| count.to_string());
         place.into_iter().chain(draws.columns.iter().map(|column| number(column[idx]))).collect()
     };
-    csv(["chain", "draw"].map(str::to_owned).into_iter().chain(names.iter().cloned()), (0..n_draws).map(row))
+    let head =
+        csv(["chain", "draw"].map(str::to_owned).into_iter().chain(names.iter().cloned()), [].into_iter());
+    let part = move |first: usize| records(&mut (first..n_draws.min(first + step)).map(row));
+    [head].into_iter().chain((0..n_draws).step_by(step).map(part))
+}
+
+/// A table as it is shown. Its minus signs are typographic ones, so that no cell starts like a formula.
+pub fn cells_csv((header, rows): &Cells) -> Vec<u8> {
+    let cell = |cell: &String| inert(&cell.strip_prefix('-').map_or(cell.clone(), |rest| format!("−{rest}")));
+    csv(header.iter().cloned(), rows.iter().map(|row| row.iter().map(cell).collect()))
 }
 
 pub fn table_csv(table: &Table) -> Vec<u8> {
@@ -67,7 +82,7 @@ pub fn summary_markdown(findings: &Findings) -> String {
     let escaped = |cell: &String| {
         cell.chars()
             .flat_map(|c| {
-                "\\`*_[]<>|&!#".contains(c).then_some('\\').into_iter().chain([if c.is_control() {
+                "\\`*_[]<>|&!#$~:@".contains(c).then_some('\\').into_iter().chain([if c.is_control() {
                     ' '
                 } else {
                     c
@@ -87,10 +102,11 @@ pub fn summary_latex(findings: &Findings) -> String {
             '\\' => "\\textbackslash{}".to_owned(),
             '~' | '^' => format!("\\{c}{{}}"),
             '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+            '<' | '>' | '|' => format!("${c}$"),
             '±' => "$\\pm$".to_owned(),
             '–' => "--".to_owned(),
             _ if c.is_control() => " ".to_owned(),
-            _ => c.to_string(),
+            _ => greek(c).map_or(c.to_string(), |command| format!("$\\{command}$")),
         };
         cell.chars().map(escaped).collect()
     };
@@ -115,4 +131,12 @@ pub fn summary_latex(findings: &Findings) -> String {
         "\\begin{{tabular}}{{l{}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n",
         "r".repeat(header.len() - 1)
     )
+}
+
+/// The command for a Greek letter, which pdfLaTeX cannot read as it is.
+fn greek(letter: char) -> Option<&'static str> {
+    const LETTERS: &str = "αβγδεζηθικλμµνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ";
+    const COMMANDS: &str = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu mu nu xi pi rho \
+        sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega";
+    LETTERS.chars().zip(COMMANDS.split(' ')).find(|found| found.0 == letter).map(|found| found.1)
 }

@@ -7,6 +7,7 @@ use crate::analysis::goodness::{self, Goodness};
 use crate::analysis::modes::{self, Arranged, Mode};
 use crate::analysis::summary::Statistic;
 use crate::analysis::{notices, predictive};
+use crate::infer::methods::least_squares;
 use crate::infer::{Details, Estimate, Layout, Outcome, Peak, Sample};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
@@ -65,6 +66,8 @@ pub struct Gallery {
     pub shown: Points,
     pub mode_of: Vec<usize>,
     pub corner: Corner,
+    /// The least-squares values of the parameters and their covariance, where that method suits the model.
+    pub least_squares: Option<(Vec<f64>, Vec<Vec<f64>>)>,
 }
 
 /// Equal-weight draws of every quantity, one chain after another.
@@ -145,11 +148,13 @@ impl Report {
 
         let gallery =
             sample.as_ref().zip(arranged.as_ref()).filter(|_| with_gallery).map(|(sample, arranged)| {
+                let mode_of: Vec<usize> = picks.iter().map(|&idx| arranged.mode_of[idx]).collect();
                 Gallery {
                     draws: Draws::of(sample, &mut rng),
-                    mode_of: picks.iter().map(|&idx| arranged.mode_of[idx]).collect(),
                     corner: corner(&names, &arranged.sample, &mut rng),
+                    least_squares: least_squares_near(model, &shown, &mode_of),
                     shown,
+                    mode_of,
                 }
             });
         Self { findings, gallery }
@@ -232,6 +237,13 @@ fn undefined(tally: Tally, summary: &[Statistic]) -> Vec<String> {
                 .then(|| format!("There is no mean for {names}: some draws are undefined or infinite.")),
         )
         .collect()
+}
+
+/// It starts in the main mode as that is shown, so that labels and phases agree with the corner plot's.
+fn least_squares_near(model: &Model, shown: &Points, mode_of: &[usize]) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
+    const MAX_PARAMETERS: usize = 24;
+    let start = mode_of.iter().position(|&mode| mode == 0).filter(|_| shown.dim() <= MAX_PARAMETERS)?;
+    least_squares::near(model, &shown[start])
 }
 
 fn corner(names: &[&str], sample: &Sample, rng: &mut Rng) -> Corner {

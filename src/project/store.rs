@@ -58,7 +58,10 @@ impl Project {
 
     fn checked(self) -> Result<Self, String> {
         let is_ragged = |origin: &Origin| matches!(origin, Origin::Rows(table) if table.columns.iter().any(|column| column.values.len() != table.n_rows()));
-        if self.active >= self.models.len() || self.tables.iter().any(|dataset| is_ragged(&dataset.origin)) {
+        let kept = self.runs.iter().flat_map(|run| run.datasets());
+        if self.active >= self.models.len()
+            || self.tables.iter().chain(kept).any(|dataset| is_ragged(&dataset.origin))
+        {
             return Err("This project is damaged: its parts do not match.".to_owned());
         }
         Ok(self)

@@ -1,10 +1,15 @@
 //! Results as the words and rounded numbers that the page and the command both show.
 
-use super::{Comparison, Entry, Findings};
+mod comparison;
+mod provenance;
+
+pub use comparison::{comparison_cells, comparison_notes};
+pub use provenance::provenance;
+
+use super::Findings;
 use crate::analysis::summary::Statistic;
 use crate::infer::Estimate;
 use crate::math::stats::{Rounded, significant};
-use crate::model::quoted_list;
 
 /// A table's header and rows.
 pub type Cells = (Vec<String>, Vec<Vec<String>>);
@@ -17,17 +22,37 @@ fn rounded(estimate: Estimate) -> String {
     Rounded::new(estimate.value, estimate.error).to_string()
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Doubtful,
+    Bad,
+}
+
+fn judgement(findings: &Findings) -> (Tone, &'static str) {
+    if !findings.is_reliable() {
+        (Tone::Bad, "Do not trust this result.")
+    } else if findings.goodness.iter().any(|goodness| !goodness.warnings.is_empty()) {
+        (Tone::Doubtful, "The fit converged, but the model does not describe the data well.")
+    } else if findings.has_several_modes() {
+        (Tone::Doubtful, "The fit converged, and found more than one answer.")
+    } else {
+        (Tone::Good, "The fit converged.")
+    }
+}
+
 /// The first thing that a reader is told.
 pub fn verdict(findings: &Findings) -> &'static str {
-    if !findings.is_reliable() {
-        "Do not trust this result."
-    } else if findings.goodness.iter().any(|goodness| !goodness.warnings.is_empty()) {
-        "The fit converged, but the model does not describe the data well."
-    } else if findings.has_several_modes() {
-        "The fit converged, and found more than one answer."
-    } else {
-        "The fit converged."
-    }
+    judgement(findings).1
+}
+
+pub fn tone(findings: &Findings) -> Tone {
+    judgement(findings).0
+}
+
+/// What a reader should know besides the troubles.
+pub fn notes(findings: &Findings) -> impl Iterator<Item = &String> {
+    findings.notes.iter().chain(&findings.arrangement).chain(&findings.why_no_peak)
 }
 
 /// The header and rows of the summary as a reader sees it, each value rounded by its uncertainty.
@@ -125,50 +150,4 @@ pub fn facts(findings: &Findings) -> Vec<(String, String)> {
     );
     add("Divergences", details.divergences.map(|count| count.to_string()));
     facts
-}
-
-pub fn comparison_cells(comparison: &Comparison) -> Cells {
-    let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "–".to_owned());
-    let probability = |Estimate { value, error }: Estimate| match value {
-        ..0.001 => "< 0.1%".to_owned(),
-        0.999.. => "> 99.9%".to_owned(),
-        _ => format!("{}%", Rounded::new(100.0 * value, 100.0 * error)),
-    };
-    let row = |entry: &Entry| {
-        let (standing, difference) = (entry.standing.as_ref(), entry.loo_difference);
-        let relative =
-            |estimate: Estimate| if estimate.value == 0.0 { "best".to_owned() } else { rounded(estimate) };
-        let cells = [
-            entry.log_evidence.map(rounded),
-            standing.map(|standing| relative(standing.log_bayes_factor)),
-            standing.map(|standing| probability(standing.probability)),
-            entry.loo.map(rounded),
-            difference.map(relative),
-        ];
-        [entry.name.clone()].into_iter().chain(cells.map(or_dash)).collect()
-    };
-    let header =
-        owned(&["Model", "Log evidence", "Log Bayes factor", "Probability", "LOO score", "LOO difference"]);
-    (header, comparison.models.iter().map(row).collect())
-}
-
-pub fn comparison_notes(comparison: &Comparison) -> Vec<String> {
-    let sensitivity = comparison.sensitivity.iter().map(|found| {
-        let [narrower, _, wider] = found.log_bayes_factors;
-        format!(
-            "With the priors of {} three times narrower, the log Bayes factor of {} over {} is {narrower:.1}. Three times wider, it is {wider:.1}.",
-            quoted_list(found.parameters.iter().map(String::as_str)),
-            found.models[0],
-            found.models[1]
-        )
-    });
-    let of_model = |entry: &Entry| {
-        entry
-            .reason
-            .iter()
-            .chain(&entry.warnings)
-            .map(|note| format!("{}: {note}", entry.name))
-            .collect::<Vec<_>>()
-    };
-    sensitivity.chain(comparison.models.iter().flat_map(of_model)).collect()
 }

@@ -2,12 +2,23 @@
 
 use gloo_file::{Blob, ObjectUrl};
 use gloo_timers::callback::Timeout;
+use gloo_timers::future::TimeoutFuture;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlAnchorElement;
 
 /// Offers the bytes to the user as a file.
 pub fn download(name: &str, mime: &str, bytes: &[u8]) {
     download_blob(name, Blob::new_with_options(bytes, Some(mime)));
+}
+
+/// The same for a file that takes long to write. The page has a turn after each part.
+pub async fn download_in_parts(name: &str, mime: &str, parts: &mut dyn Iterator<Item = Vec<u8>>) {
+    let mut whole = Vec::new();
+    for part in parts {
+        whole.extend(part);
+        TimeoutFuture::new(0).await;
+    }
+    download(name, mime, &whole);
 }
 
 pub fn download_blob(name: &str, blob: Blob) {

@@ -2,8 +2,8 @@
 
 use super::MethodCard;
 use super::peer::Peer;
-use super::protocol::{BUILD, Order, Reply, Request, RunId};
-use crate::infer::{Failure, Progress};
+use super::protocol::{BUILD, News, Order, Reply, Request, RunId};
+use crate::infer::Failure;
 use crate::project::{Report, Spec};
 use futures::channel::oneshot;
 use gloo_timers::callback::Timeout;
@@ -28,7 +28,7 @@ pub struct Client {
 
 struct Awaited {
     order: Order,
-    on_progress: Rc<dyn Fn(Progress)>,
+    on_news: Rc<dyn Fn(News)>,
     result: oneshot::Sender<Result<Report, Failure>>,
 }
 
@@ -51,13 +51,13 @@ impl Client {
         self: &Rc<Self>,
         spec: Spec,
         with_gallery: bool,
-        on_progress: impl Fn(Progress) + 'static,
+        on_news: impl Fn(News) + 'static,
     ) -> Result<Report, Failure> {
         self.stop();
         self.last_run.set(self.last_run.get() + 1);
         let order = Order { run: self.last_run.get(), spec, with_gallery, n_workers: self.n_workers };
         let (result, answer) = oneshot::channel();
-        self.awaited.replace(Some(Awaited { order, on_progress: Rc::new(on_progress), result }));
+        self.awaited.replace(Some(Awaited { order, on_news: Rc::new(on_news), result }));
         self.submit();
         answer.await.unwrap_or_else(|_| Err("The fit was stopped.".to_owned().into()))
     }
@@ -94,11 +94,11 @@ impl Client {
     fn receive(&self, reply: Reply) {
         let listener = |run| {
             let awaited = self.awaited.borrow();
-            Some(awaited.as_ref().filter(|awaited| awaited.order.run == run)?.on_progress.clone())
+            Some(awaited.as_ref().filter(|awaited| awaited.order.run == run)?.on_news.clone())
         };
         match reply {
             Reply::Ready(methods) => (self.on_ready)(methods),
-            Reply::Progress(run, progress) => listener(run).map_or((), |on_progress| on_progress(progress)),
+            Reply::News(run, news) => listener(run).map_or((), |on_news| on_news(news)),
             Reply::Finished(run, result) if listener(run).is_some() => {
                 self.finish(result.map(|report| *report));
             }

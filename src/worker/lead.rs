@@ -2,16 +2,21 @@
 
 use super::pacer::{Pacer, Throttle};
 use super::peer::Peer;
-use super::protocol::{Order, Reply, Request, RunId};
+use super::protocol::{News, Order, Reply, Request, RunId};
 use super::reply;
 use crate::infer::{Done, Failure, Host, Job, Progress};
+use crate::math::Points;
 use crate::project::{Fit, Report, Spec};
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::{self, AbortHandle, LocalBoxFuture, abortable};
+use js_sys::Date;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
+
+/// The least time before the first glimpse of a fit, and between one and the next.
+const GLIMPSE_MS: f64 = 400.0;
 
 #[derive(Default)]
 pub struct Lead {
@@ -61,10 +66,11 @@ async fn fulfil(
         Some(Finished { fit, crew, .. }) => (fit, crew),
         None => {
             let crew = Rc::new(Crew::gather(run, &spec, helpers).await);
-            (Fit::new(spec.clone(), crew.clone(), || js_sys::Date::now() / 1000.0)?, crew)
+            (Fit::new(spec.clone(), crew.clone(), || Date::now() / 1000.0)?, crew)
         }
     };
     crew.reported_run.set(run);
+    crew.started_ms.set(Date::now());
     let report = fit.advance(with_gallery).await?;
     spec.settings.extensions += 1;
     finished.set(Some(Finished { extended_spec: spec, fit, crew }));
@@ -109,6 +115,8 @@ struct Crew {
     helpers: Vec<Rc<Remote>>,
     pacer: Pacer,
     reports: Throttle,
+    glimpses: Throttle,
+    started_ms: Cell<f64>,
 }
 
 impl Crew {
@@ -117,7 +125,15 @@ impl Crew {
         future::join_all(helpers.iter().map(|helper| helper.ready.clone())).await;
         let request = Request::Join(run, spec.clone());
         helpers.iter().for_each(|helper| helper.peer.send(&request));
-        Self { run, reported_run: Cell::new(run), helpers, pacer: Pacer::new(), reports: Throttle::new(50.0) }
+        Self {
+            run,
+            reported_run: Cell::new(run),
+            helpers,
+            pacer: Pacer::new(),
+            reports: Throttle::new(50.0),
+            glimpses: Throttle::new(GLIMPSE_MS),
+            started_ms: Cell::default(),
+        }
     }
 }
 
@@ -135,9 +151,17 @@ impl Host for Crew {
 
     fn pause(&self, progress: &dyn Fn() -> Progress) -> Option<LocalBoxFuture<'static, ()>> {
         if self.reports.is_due() {
-            reply(&Reply::Progress(self.reported_run.get(), progress()));
+            reply(&Reply::News(self.reported_run.get(), News::Progress(progress())));
         }
         self.pacer.pause()
+    }
+
+    fn glimpse(&self, draws: &dyn Fn() -> Points) {
+        let elapsed_ms = Date::now() - self.started_ms.get();
+        if elapsed_ms >= GLIMPSE_MS && self.glimpses.is_due() {
+            let glimpse = News::Glimpse { draws: draws(), seconds: elapsed_ms / 1000.0 };
+            reply(&Reply::News(self.reported_run.get(), glimpse));
+        }
     }
 }
 

@@ -13,6 +13,7 @@ mod protocol;
 
 pub use catalogue::{MethodCard, SettingCard};
 pub use client::Client;
+pub use protocol::News;
 
 use gloo_events::EventListener;
 use protocol::{Reply, Request};

@@ -2,6 +2,7 @@
 
 use super::MethodCard;
 use crate::infer::{Done, Failure, Job, Progress};
+use crate::math::Points;
 use crate::project::{Report, Spec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -39,12 +40,23 @@ pub struct Order {
 pub enum Reply {
     /// A worker hears nothing until it has said this.
     Ready(Vec<MethodCard>),
-    Progress(RunId, Progress),
+    News(RunId, News),
     Finished(RunId, Result<Box<Report>, Failure>),
     Cancelled(RunId),
     Performed(RunId, Done),
     /// The worker is of no further use, and this tells the user why.
     Broken(String),
+}
+
+/// What a fit tells of itself while it runs.
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    Progress(Progress),
+    /// Some equal-weight draws of the parameters, and how long the fit has run.
+    Glimpse {
+        draws: Points,
+        seconds: f64,
+    },
 }
 
 /// Postcard's bytes mean nothing to another build, so the build id travels outside them.

@@ -19,7 +19,7 @@ fn a_first_visit_is_fitted_and_so_is_every_example() {
         assert_eq!(page.result()["status"], "ok", "{}", example.title);
     }
     page.click_button("Mode 2");
-    page.shows("#curves", "Data and mode 2");
+    page.shows(".curves", "Data and mode 2");
     page.assert_no_errors();
 }
 

@@ -48,7 +48,7 @@ pub fn save_png(figure: &Figure, view: &View, title: &str) -> Option<()> {
     canvas.to_blob(on_encoded.unchecked_ref()).ok()
 }
 
-fn file_name(title: &str, extension: &str) -> String {
+pub fn file_name(title: &str, extension: &str) -> String {
     let words: Vec<&str> =
         title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem = if words.is_empty() { "figure".to_owned() } else { words.join("-").to_ascii_lowercase() };

@@ -1,6 +1,6 @@
-//! What dragging and keys do to the view of a chart.
+//! What dragging and keys do to the view of a figure.
 
-use crate::plot::{AxisId, Frame, View};
+use crate::plot::{Frame, View};
 
 /// A shorter movement is a click, or a wobble in a drag along the other axis.
 const MIN_DRAG: f64 = 12.0;
@@ -21,31 +21,36 @@ impl Drag {
         })
     }
 
-    pub fn apply(&self, view: &mut View, frame: &Frame, end: (f64, f64)) {
-        let axes = [(AxisId::X, &frame.x), (AxisId::Y(self.panel), &frame.y)];
-        for ((id, scale), selected) in axes.into_iter().zip(self.selection(frame, end)) {
-            if let Some((from, to)) = selected {
+    /// The view after the drag, unless it was too short to be one.
+    pub fn zoomed(&self, view: &View, frame: &Frame, end: (f64, f64)) -> Option<View> {
+        let (mut view, selection) = (view.clone(), self.selection(frame, end));
+        for ((id, scale), selected) in frame.axes.into_iter().zip([&frame.x, &frame.y]).zip(selection) {
+            if let Some((id, (from, to))) = id.zip(selected) {
                 view.zoom(id, scale, from, to);
             }
         }
+        selection[0].or(selection[1]).map(|_| view)
     }
 }
 
-/// The view after a key press, if the key means anything.
-pub fn after_key(view: &View, frame: &Frame, key: &str) -> Option<View> {
+/// The view after a key press, if the key means anything. It acts on the x axis of every panel.
+pub fn after_key(view: &View, frames: &[Frame], key: &str) -> Option<View> {
     let mut view = view.clone();
     let (from, to) = match key {
         "+" | "=" => (0.25, 0.75),
         "-" => (-0.5, 1.5),
-        "ArrowLeft" => (-0.2, 0.8),
-        "ArrowRight" => (0.2, 1.2),
+        // Until there is a zoom, these scroll a figure that is wider than the screen.
+        "ArrowLeft" if view.is_zoomed() => (-0.2, 0.8),
+        "ArrowRight" if view.is_zoomed() => (0.2, 1.2),
         "Escape" if view.is_zoomed() => {
             view.reset_zoom();
             return Some(view);
         }
         _ => return None,
     };
-    let (left, right) = frame.x.span();
-    view.zoom(AxisId::X, &frame.x, left + from * (right - left), left + to * (right - left));
+    for frame in frames {
+        let (left, right) = frame.x.span();
+        view.zoom(frame.axes[0]?, &frame.x, left + from * (right - left), left + to * (right - left));
+    }
     Some(view)
 }

@@ -1,36 +1,62 @@
 //! The data with the fitted curves, and the choice of which to draw.
 
-use crate::plot::Figure;
-use crate::plot::fit::{self, Overlay, Showing};
+use crate::plot::fit::{Overlay, Showing, Stage};
+use crate::plot::posterior::Posterior;
+use crate::plot::{Figure, RowId};
+use crate::project::Dataset;
 use crate::ui::figure::FigureView;
 use crate::ui::shared::Shared;
-use crate::ui::state::runs::Fitted;
 use crate::ui::widgets::toggle;
+use std::rc::Rc;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
-pub struct CurvesCardProps {
-    pub fitted: Shared<Fitted>,
-    pub mode: Option<usize>,
+pub struct CurvesProps {
+    pub posterior: Shared<Posterior>,
+    pub title: AttrValue,
+    /// The column that the user now wants on the x axis.
+    #[prop_or_default]
+    pub x: Option<String>,
+    /// The project's tables, which may be newer than the fit.
+    #[prop_or_default]
+    pub tables: Vec<Dataset>,
+    #[prop_or_default]
+    pub onpick: Option<Callback<RowId>>,
 }
 
 #[function_component]
-pub fn CurvesCard(CurvesCardProps { fitted, mode }: &CurvesCardProps) -> Html {
+pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps) -> Html {
     let (chosen, has_components) = (use_state_eq(Overlay::default), use_state_eq(|| false));
-    let overlays: &[(Overlay, &str)] = match fitted.report.gallery {
-        Some(_) => &[
+    let wants_folding = use_state_eq(|| None);
+    let overlays: &[(Overlay, &str)] = match posterior.draws.is_empty() {
+        true => &[(Overlay::Bands, "Best fit"), (Overlay::PriorCurves, "Prior curves")],
+        false => &[
             (Overlay::Bands, "Bands"),
             (Overlay::PosteriorCurves, "Posterior curves"),
             (Overlay::PriorCurves, "Prior curves"),
         ],
-        None => &[(Overlay::Bands, "Best fit"), (Overlay::PriorCurves, "Prior curves")],
     };
     let overlay =
         overlays.iter().map(|offered| offered.0).find(|offered| *offered == *chosen).unwrap_or_default();
-    let showing = Showing { overlay, mode: *mode, has_components: *has_components };
-    let figures = use_memo((fitted.clone(), showing), |(fitted, showing)| {
-        let figures = fit::figures(&fitted.model, &fitted.report, fitted.x.as_deref(), *showing);
-        figures.into_iter().map(Shared::new).collect::<Vec<_>>()
+    let showing = Showing { overlay, has_components: *has_components };
+
+    // The glimpses of one fit share its model, and so a stage. Holding the model keeps its address unique.
+    let plain = use_memo((Rc::as_ptr(&posterior.model), x.clone()), |(_, x)| {
+        (Shared::new(posterior.stage(x.as_deref())), posterior.model.clone())
+    });
+    let folded = use_memo((posterior.clone(), x.clone()), |(posterior, x)| {
+        posterior.folded(x.as_deref()).map(Shared::new)
+    });
+    let is_folded = (*folded).as_ref().is_some_and(|stage| wants_folding.unwrap_or(stage.is_best_folded()));
+    let stage: Shared<Stage> = (*folded).clone().filter(|_| is_folded).unwrap_or(plain.0.clone());
+
+    // A row number means nothing in a table whose cells have changed since the fit.
+    let is_same_data =
+        tables.iter().map(|now| &now.origin).eq(posterior.tables.iter().map(|then| &then.origin));
+    let tables = if is_same_data { tables } else { &posterior.tables };
+    let inputs = (stage.clone(), posterior.clone(), showing, tables.clone());
+    let figures = use_memo(inputs, |(stage, posterior, showing, tables)| {
+        stage.fitted(posterior, *showing, tables).into_iter().map(Shared::new).collect::<Vec<_>>()
     });
 
     let choice = |&(offered, name): &(Overlay, &str)| {
@@ -38,33 +64,25 @@ pub fn CurvesCard(CurvesCardProps { fitted, mode }: &CurvesCardProps) -> Html {
         toggle(name, offered == overlay, Callback::from(move |_| chosen.set(offered)))
     };
     let toggle_components = Callback::from(move |_| has_components.set(!*has_components));
-    let has_curves = !fitted.model.parts.likelihoods.is_empty();
-    let title = match mode {
-        _ if !has_curves => "Data".to_owned(),
-        Some(mode) => format!("Data and mode {}", mode + 1),
-        None => "Data and fit".to_owned(),
+    let toggle_folding = Callback::from(move |_| wants_folding.set(Some(!is_folded)));
+    let controls = html! {
+        if !posterior.model.parts.likelihoods.is_empty() {
+            <span class="toggles" role="group" aria-label="Curves">{ for overlays.iter().map(choice) }</span>
+            if stage.has_components() {
+                <span class="toggles">{ toggle("Components", showing.has_components, toggle_components) }</span>
+            }
+            if folded.is_some() { <span class="toggles">{ toggle("Fold", is_folded, toggle_folding) }</span> }
+        }
     };
-    // A zoom is kept over a refit, but would make no sense of other data.
     let view = |(idx, figure): (usize, &Shared<Figure>)| {
-        let columns = fitted.model.parts.columns.iter();
-        let key: String =
-            columns.flat_map(|column| [column.label.clone(), column.rows.len().to_string()]).collect();
         html! {
-            <FigureView key={format!("{idx} {key}")} figure={figure.clone()} title={title.clone()}
-                description="The data, with the model's curves where it has any. The summary table gives the fitted values." />
+            <FigureView figure={figure.clone()} title={title.clone()} onpick={onpick.clone().filter(|_| is_same_data)}
+                description="The data, with the model's curves where it has any. The Table button gives the numbers.">
+                if idx == 0 { { controls.clone() } }
+            </FigureView>
         }
     };
     html! {
-        if !figures.is_empty() {
-            <section class="card curves" id="curves">
-                if has_curves {
-                    <div class="overlays">
-                        <div class="toggles" role="group" aria-label="Curves">{ for overlays.iter().map(choice) }</div>
-                        <div class="toggles">{ toggle("Components", showing.has_components, toggle_components) }</div>
-                    </div>
-                }
-                <div>{ for figures.iter().enumerate().map(view) }</div>
-            </section>
-        }
+        if !figures.is_empty() { <section class="card curves">{ for figures.iter().enumerate().map(view) }</section> }
     }
 }

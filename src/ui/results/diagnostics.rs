@@ -1,5 +1,6 @@
 //! Whatever the method can show of how well it worked.
 
+use super::corner::use_quantity;
 use crate::analysis::summary::Statistic;
 use crate::math::stats::significant;
 use crate::plot::{Figure, diagnostics};
@@ -8,7 +9,7 @@ use crate::project::wording::Cells;
 use crate::ui::figure::FigureView;
 use crate::ui::shared::Shared;
 use crate::ui::state::runs::Fitted;
-use crate::ui::widgets::{prose, select, table};
+use crate::ui::widgets::{prose, table};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -19,16 +20,15 @@ pub struct DiagnosticsProps {
 #[function_component]
 pub fn Diagnostics(DiagnosticsProps { fitted }: &DiagnosticsProps) -> Html {
     let findings = &fitted.report.findings;
-    let chosen = use_state_eq(String::new);
-    let quantity = findings.names.iter().position(|name| *name == *chosen).unwrap_or(0);
+    let (chosen, chooser) = use_quantity("Quantity to trace", findings.names.clone());
+    let quantity = findings.names.iter().position(|name| *name == chosen).unwrap_or(0);
     let figures = use_memo((fitted.clone(), quantity), |(fitted, quantity)| figures(fitted, *quantity));
     let view = |(title, figure): &(String, Shared<Figure>)| {
-        html! { <FigureView key={title.as_str()} figure={figure.clone()} title={title.clone()} description={title.clone()} /> }
+        html! { <FigureView figure={figure.clone()} title={title.clone()} description={format!("{title}. The Table button gives the numbers.")} /> }
     };
     let titled = |title: &str, cells: Cells| {
         html! { if !cells.1.is_empty() { <h3>{ title }</h3>{ table(title, &cells) } } }
     };
-    let names = findings.names.iter().map(|name| (name.as_str(), name.as_str()));
     html! {
         <section class="card" id="diagnostics">
             <h2>{ "Diagnostics" }</h2>
@@ -42,7 +42,7 @@ pub fn Diagnostics(DiagnosticsProps { fitted }: &DiagnosticsProps) -> Html {
             if has_chains(findings) {
                 <label class="setting">
                     { "Quantity to trace" }
-                    { select("traced", names, &findings.names[quantity], move |name| chosen.set(name)) }
+                    { chooser }
                 </label>
             }
             <div class="figures">{ for figures.iter().map(view) }</div>
@@ -61,6 +61,9 @@ fn figures(fitted: &Fitted, quantity: usize) -> Vec<(String, Shared<Figure>)> {
         let name = &findings.names[quantity];
         add(format!("Traces of {name}"), diagnostics::traces(&gallery.draws, quantity, name));
         add(format!("Autocorrelation of {name}"), diagnostics::autocorrelation(&gallery.draws, quantity));
+        if gallery.draws.n_chains > 1 {
+            add(format!("Ranks of {name}"), diagnostics::ranks(&gallery.draws, quantity));
+        }
     }
     if !findings.details.acceptance.is_empty() {
         add("Acceptance".to_owned(), diagnostics::acceptance(&findings.details.acceptance));

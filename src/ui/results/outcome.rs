@@ -1,30 +1,83 @@
-//! The latest results, or why there are none.
+//! The column of results, or why there are none.
 
+use super::RunProps;
 use super::comparison::ComparisonCard;
-use super::{Results, RunProps};
+use super::corner::{AgainstPrior, Corner};
+use super::curves::Curves;
+use super::diagnostics::Diagnostics;
+use super::downloads::Downloads;
+use super::summary::Summary;
+use crate::plot::posterior::Posterior;
+use crate::ui::figure::row_toggler;
+use crate::ui::runner::Runner;
+use crate::ui::shared::Shared;
 use crate::ui::state::State;
-use crate::ui::state::runs::Activity;
+use crate::ui::state::runs::{Activity, Fitted};
 use crate::ui::widgets::prose;
 use crate::ui::workbench::Bench;
 use yew::prelude::*;
 
 #[function_component]
-pub fn Outcome(RunProps { bench: Bench { state, dispatch, .. }, .. }: &RunProps) -> Html {
+pub fn Outcome(RunProps { bench: Bench { state, dispatch, .. }, runner }: &RunProps) -> Html {
+    let shown = use_shown(state, runner);
+    let (project, fitted) = (&state.project, state.runs.fitted.clone());
+    let onpick = use_memo(dispatch.clone(), row_toggler);
     html! {
         <>
-            { outcome(state) }
-            if let Some(compared) = &state.runs.compared {
-                <ComparisonCard compared={compared.clone()} is_outdated={compared.is_outdated(&state.project)} />
+            { absence(state, runner) }
+            if let Some(fitted) = fitted.clone() {
+                <Summary {fitted} is_outdated={state.is_outdated()} mode={shown.mode} onmode={shown.onmode}
+                    is_kept={project.is_kept(&project.spec(project.active))} dispatch={dispatch.clone()} />
             }
-            if let Some(fitted) = &state.runs.fitted {
-                <Results fitted={fitted.clone()} is_outdated={state.is_outdated()} dispatch={dispatch.clone()} />
+            <ComparisonCard project={project.clone()} compared={state.runs.compared.clone()} dispatch={dispatch.clone()} />
+            if let Some(posterior) = shown.posterior {
+                <Curves posterior={posterior.clone()} title={shown.title} x={project.model().x.clone()}
+                    tables={project.tables.clone()} onpick={(*onpick).clone()} />
+                <Corner {posterior} />
+            }
+            if let Some((fitted, posterior)) = fitted.zip(shown.finished) {
+                <AgainstPrior {posterior} />
+                <Diagnostics fitted={fitted.clone()} />
+                <Downloads {fitted} project={project.clone()} compared={state.runs.compared.clone()} />
             }
         </>
     }
 }
 
+/// What the figures show.
+pub struct Shown {
+    /// The glimpse of a fit under way, or else `finished`.
+    pub posterior: Option<Shared<Posterior>>,
+    /// The last result, or its chosen mode.
+    pub finished: Option<Shared<Posterior>>,
+    pub title: String,
+    pub mode: Option<usize>,
+    pub onmode: Callback<Option<usize>>,
+}
+
+#[hook]
+pub fn use_shown(state: &State, runner: &Runner) -> Shown {
+    // A chosen mode is remembered with its fit, since the modes of the next one are different.
+    let (fitted, chosen) = (&state.runs.fitted, use_state_eq(|| (None::<Shared<Fitted>>, None)));
+    let mode = chosen.1.filter(|_| chosen.0 == *fitted);
+    let onmode = use_callback(fitted.clone(), move |mode, fitted| chosen.set((fitted.clone(), mode)));
+    let finished = use_memo((fitted.clone(), mode), |(fitted, mode)| {
+        fitted.as_ref().map(|fitted| Shared::new(Posterior::of(fitted, *mode)))
+    });
+    let title = match mode {
+        _ if runner.glimpse.is_some() => "Data and fit so far".to_owned(),
+        _ if fitted.as_ref().is_some_and(|fitted| fitted.model.parts.likelihoods.is_empty()) => {
+            "Data".to_owned()
+        }
+        Some(mode) => format!("Data and mode {}", mode + 1),
+        None => "Data and fit".to_owned(),
+    };
+    let finished = (*finished).clone();
+    Shown { posterior: runner.glimpse.clone().or(finished.clone()), finished, title, mode, onmode }
+}
+
 /// Why there is no new result, if there is none.
-fn outcome(state: &State) -> Html {
+pub fn absence(state: &State, runner: &Runner) -> Html {
     let hint = match &state.runs.activity {
         Activity::Failed(message) => {
             return html! {
@@ -35,8 +88,11 @@ fn outcome(state: &State) -> Html {
             };
         }
         _ if state.runs.fitted.is_some() || state.runs.compared.is_some() => return Html::default(),
+        Activity::Running(_) if runner.glimpse.is_some() => {
+            return html! { <p class="card hint">{ "Fitting… The figures show how far it has come, and may still change a great deal." }</p> };
+        }
         Activity::Running(_) => "Fitting…",
-        _ => "Add your data, write a model and press Run. The results will appear here.",
+        _ => "Add your data, choose or write a model and press Run. The results will appear here.",
     };
     html! { <p class="card placeholder">{ hint }</p> }
 }

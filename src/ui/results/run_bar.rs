@@ -21,6 +21,7 @@ pub fn RunBar(RunProps { bench: Bench { state, dispatch, .. }, runner }: &RunPro
         Activity::Running(_) => (progress.stage.as_str(), progress.share),
         Activity::Done => ("Done", 1.0),
         Activity::Stopped => ("Stopped", 0.0),
+        Activity::Stalled => ("Could not refit. Run says why.", 0.0),
         Activity::Failed(_) => ("Failed", 0.0),
     };
     let show_results = |_| {

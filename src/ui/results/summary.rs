@@ -1,42 +1,77 @@
-//! The verdict and the single numbers of a fit.
+//! The verdict and the numbers of a fit.
 
 use super::downloads::save_result;
-use crate::project::{Findings, wording};
+use crate::project::wording::{self, Tone};
+use crate::ui::shared::Shared;
+use crate::ui::state::runs::{Fitted, RunAction};
+use crate::ui::state::{Action, Dispatch};
+use crate::ui::widgets::{act, button, sentences, table, table_with, toggle};
 use yew::prelude::*;
 
-pub fn verdict(findings: &Findings, is_outdated: bool) -> Html {
-    let is_doubtful = findings.has_several_modes()
-        || findings.goodness.iter().any(|goodness| !goodness.warnings.is_empty());
-    let tone = match findings.is_reliable() {
-        false => "bad",
-        true if is_doubtful => "doubtful",
-        true => "good",
+#[derive(Properties, PartialEq)]
+pub struct SummaryProps {
+    pub fitted: Shared<Fitted>,
+    pub is_outdated: bool,
+    pub mode: Option<usize>,
+    pub onmode: Callback<Option<usize>>,
+    #[prop_or_default]
+    pub is_kept: bool,
+    /// Without it, nothing is offered that would change the project.
+    #[prop_or_default]
+    pub dispatch: Option<Dispatch>,
+}
+
+#[function_component]
+pub fn Summary(SummaryProps { fitted, is_outdated, mode, onmode, is_kept, dispatch }: &SummaryProps) -> Html {
+    let findings = &fitted.report.findings;
+    let tone = match wording::tone(findings) {
+        Tone::Good => "good",
+        Tone::Doubtful => "doubtful",
+        Tone::Bad => "bad",
     };
-    let saved = findings.clone();
+    let mode_button = |idx: usize, name: &str| {
+        let next = (*mode != Some(idx)).then_some(idx);
+        toggle(&format!("Mode {name}"), next.is_none(), onmode.reform(move |_| next))
+    };
+    let fact = |(label, value): (String, String)| html! { <div><dt>{ label }</dt><dd>{ value }</dd></div> };
+    let keep = dispatch.iter().map(|dispatch| {
+        html! {
+            <button type="button" class="quiet small" title="Keep this run, to compare it with later ones"
+                disabled={*is_outdated || *is_kept} onclick={act(dispatch, || Action::Run(RunAction::Keep))}>
+                { "Keep run" }
+            </button>
+        }
+    });
+    let remedy = dispatch.as_ref().zip(findings.goodness.iter().find_map(|goodness| goodness.remedy.clone()));
+    let saved = fitted.clone();
     html! {
-        <>
+        <section class="card" id="summary">
+            { outdated(*is_outdated) }
             <div class="card-head">
                 <h2 class={classes!("verdict", tone)} aria-live="polite">{ wording::verdict(findings) }</h2>
                 <div class="actions">
-                    <button type="button" class="quiet small" onclick={move |_| save_result(&saved)}>
-                        { "Download result (JSON)" }
-                    </button>
+                    { for keep }
+                    { button("Download result (JSON)", Callback::from(move |_| save_result(&saved.report.findings))) }
                 </div>
             </div>
-            if is_outdated { { outdated() } }
-        </>
+            { sentences("notice error", &findings.troubles) }
+            { table("Summary", &wording::summary_cells(findings)) }
+            { table_with("Modes", &wording::mode_cells(findings), mode_button) }
+            <dl class="facts">{ for wording::facts(findings).into_iter().map(fact) }</dl>
+            { sentences("notes", wording::notes(findings)) }
+            if let Some((dispatch, text)) = remedy {
+                <button type="button" class="remedy" disabled={*is_outdated}
+                    onclick={act(dispatch, move || Action::Run(RunAction::Remedy(text.clone())))}>
+                    { "Refit with correlated noise" }
+                </button>
+            }
+        </section>
     }
 }
 
-pub fn outdated() -> Html {
+/// A tag on the edge of a card. It takes no room, so nothing moves as it comes and goes.
+pub fn outdated(is_outdated: bool) -> Html {
     html! {
-        <p class="notice warning outdated">
-            <strong>{ "Outdated. " }</strong>{ "The model, data or settings have changed since this was run." }
-        </p>
+        if is_outdated { <p class="outdated"><strong>{ "Outdated: " }</strong>{ "the inputs have changed" }</p> }
     }
-}
-
-pub fn facts(findings: &Findings) -> Html {
-    let fact = |(label, value): (String, String)| html! { <div><dt>{ label }</dt><dd>{ value }</dd></div> };
-    html! { <dl class="facts">{ for wording::facts(findings).into_iter().map(fact) }</dl> }
 }

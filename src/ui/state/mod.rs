@@ -27,7 +27,6 @@ pub struct State {
     /// How many times another project has taken the place of the first.
     pub n_opened: usize,
     pub n_actions: usize,
-    pub is_linked: bool,
     pub data: DataState,
     pub model: ModelState,
     pub runs: Runs,
@@ -47,7 +46,6 @@ impl State {
     pub fn new(project: Project) -> Self {
         let mut state = Self {
             project: Shared::new(project),
-            is_linked: false,
             history: History::default(),
             is_edited: false,
             n_opened: 0,
@@ -89,6 +87,7 @@ impl State {
     }
 
     fn take_on(&mut self, kind: Change, mut project: Project) {
+        project.preserve_runs(&self.project);
         if active_spec(&project) != active_spec(&self.project) {
             project.settings.extensions = 0;
         }
@@ -97,7 +96,6 @@ impl State {
     }
 
     /// Changes the project in a way that is not the user's work, and is not theirs to undo.
-    #[allow(dead_code)]
     fn amend(&mut self, change: impl FnOnce(&mut Project)) {
         let mut project = (*self.project).clone();
         change(&mut project);

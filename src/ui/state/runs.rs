@@ -1,16 +1,24 @@
 //! What is being fitted, and what has been.
 
-use super::{State, active_spec};
-use crate::model::Model;
-use crate::project::{Comparison, Project, Report, Spec};
+pub use crate::project::runs::Fitted;
+
+use super::{Change, State, active_spec, unused};
+use crate::plot::posterior::Posterior;
+use crate::project::{Comparison, NamedModel, Origin, Project, Spec};
 use crate::ui::shared::Shared;
-use std::rc::Rc;
+
+/// Work that is expected to take fewer seconds than this is redone without being asked for.
+const QUICK: f64 = 2.0;
 
 #[derive(Clone, Default)]
 pub struct Runs {
     pub activity: Activity,
     pub fitted: Option<Shared<Fitted>>,
     pub compared: Option<Shared<Compared>>,
+    /// What was last given to the workers to fit, however that ended.
+    attempted: Option<Spec>,
+    /// Set by Stop, until the user starts something again.
+    is_held: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -20,6 +28,8 @@ pub enum Activity {
     Running(Shared<Assignment>),
     Done,
     Stopped,
+    /// A fit that nobody asked for has failed. That is no reason to alarm someone in the middle of an edit.
+    Stalled,
     Failed(String),
 }
 
@@ -27,6 +37,10 @@ pub enum Activity {
 pub struct Assignment {
     pub project: Shared<Project>,
     pub goal: Goal,
+    /// Whether it follows an edit, and not a request.
+    pub is_unasked: bool,
+    /// Its fits need not be made again.
+    pub earlier: Option<Shared<Compared>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,30 +48,36 @@ pub enum Goal {
     Fit,
     Extend,
     Compare,
-}
-
-pub struct Fitted {
-    pub spec: Spec,
-    pub x: Option<String>,
-    pub model: Rc<Model>,
-    pub report: Report,
+    FitThenCompare,
 }
 
 pub struct Compared {
     pub project: Shared<Project>,
     pub comparison: Comparison,
+    /// Every fit that it took, those with other priors included.
+    pub fits: Vec<Shared<Fitted>>,
 }
 
 pub enum Answer {
     Fitted(Shared<Fitted>),
-    Compared(Comparison),
+    Compared(Shared<Compared>),
     Failed(String),
 }
 
 pub enum RunAction {
     Start(Goal),
+    /// The editing has paused.
+    Refit,
     Stop,
     Finish(Shared<Assignment>, Answer),
+    /// Fits this text as a further model, so that the user's own is kept and the two can be compared.
+    Remedy(String),
+    CloseComparison,
+    Keep,
+    // These take the position of a kept run.
+    Rename(usize, String),
+    Restore(usize),
+    Remove(usize),
 }
 
 impl Runs {
@@ -70,11 +90,32 @@ impl State {
     pub(super) fn apply_to_runs(&mut self, action: RunAction) {
         match action {
             RunAction::Start(goal) => self.start(goal),
-            RunAction::Stop if self.assignment().is_some() => self.runs.activity = Activity::Stopped,
+            RunAction::Refit if self.wants_refit() => self.assign(Goal::Fit, true),
+            RunAction::Stop if self.assignment().is_some() => {
+                (self.runs.activity, self.runs.is_held) = (Activity::Stopped, true);
+            }
             RunAction::Finish(assignment, answer) if self.assignment() == Some(&assignment) => {
                 self.finish(&assignment, answer);
             }
-            RunAction::Stop | RunAction::Finish(..) => {}
+            RunAction::Refit | RunAction::Stop | RunAction::Finish(..) => {}
+            RunAction::Remedy(text) => {
+                self.change(Change::Step, |project| add_model(project, "with correlated noise", text));
+                self.start(Goal::FitThenCompare);
+            }
+            RunAction::CloseComparison => self.runs.compared = None,
+            RunAction::Keep => {
+                self.change(Change::Step, Project::keep_run);
+                self.refresh_comparison();
+            }
+            RunAction::Rename(idx, name) => {
+                self.change(Change::Continuing("run name"), |project| project.runs[idx].model.name = name);
+                self.refresh_comparison();
+            }
+            RunAction::Restore(idx) => self.restore(idx),
+            RunAction::Remove(idx) => {
+                self.change(Change::Step, |project| drop(project.runs.remove(idx)));
+                self.refresh_comparison();
+            }
         }
     }
 
@@ -89,9 +130,29 @@ impl State {
         self.runs.fitted.as_ref().is_some_and(|fitted| fitted.spec != active_spec(&self.project))
     }
 
+    /// Whether the fit should be redone unasked, provided that the model compiles.
+    pub fn wants_refit(&self) -> bool {
+        let Some(fitted) = &self.runs.fitted else { return false };
+        let spec = active_spec(&self.project);
+        let is_free = !self.runs.is_held && self.assignment().is_none_or(|assignment| assignment.is_unasked);
+        let growth = (n_rows(&spec) / n_rows(&fitted.spec)).max(1.0);
+        is_free
+            && self.runs.attempted.as_ref() != Some(&spec)
+            && fitted.report.findings.seconds * growth < QUICK
+    }
+
     pub(super) fn start(&mut self, goal: Goal) {
+        self.runs.is_held = false;
+        self.assign(goal, false);
+    }
+
+    fn assign(&mut self, goal: Goal, is_unasked: bool) {
+        if goal != Goal::Compare {
+            self.runs.attempted = Some(active_spec(&self.project));
+        }
+        let (project, earlier) = (self.project.clone(), self.runs.compared.clone());
         self.runs.activity =
-            Activity::Running(Shared::new(Assignment { project: self.project.clone(), goal }));
+            Activity::Running(Shared::new(Assignment { project, goal, is_unasked, earlier }));
     }
 
     fn finish(&mut self, assignment: &Assignment, answer: Answer) {
@@ -102,25 +163,90 @@ impl State {
                 if assignment.goal == Goal::Extend
                     && active_spec(&self.project) == active_spec(&assignment.project)
                 {
-                    let project =
-                        Project { settings: fitted.spec.settings.clone(), ..(*self.project).clone() };
-                    (self.project, self.is_linked) = (Shared::new(project), false);
+                    self.amend(|project| project.settings = fitted.spec.settings.clone());
                 }
-                self.runs.fitted = Some(fitted);
-                self.runs.compared.take_if(|compared| compared.is_outdated(&self.project));
+                (self.runs.attempted, self.runs.fitted) = (Some(fitted.spec.clone()), Some(fitted));
+                match assignment.goal {
+                    Goal::FitThenCompare => self.assign(Goal::Compare, false),
+                    _ if self.runs.compared.is_some() => self.refresh_comparison(),
+                    _ => {}
+                }
             }
-            Answer::Compared(comparison) => {
-                self.runs.compared =
-                    Some(Shared::new(Compared { project: assignment.project.clone(), comparison }));
-            }
+            Answer::Compared(compared) => self.runs.compared = Some(compared),
+            Answer::Failed(_) if assignment.is_unasked => self.runs.activity = Activity::Stalled,
             Answer::Failed(message) => self.runs.activity = Activity::Failed(message),
         }
     }
+
+    /// Brings the comparison up to date, if all its fits are quick and the workers have nothing else to do.
+    fn refresh_comparison(&mut self) {
+        let Runs { fitted, compared, is_held, .. } = &self.runs;
+        if compared.is_none() && self.project.runs.is_empty() {
+            return;
+        }
+        let mut fits = fitted.iter().chain(compared.iter().flat_map(|compared| &compared.fits));
+        let is_quick = fitted.is_some() && fits.all(|fitted| fitted.report.findings.seconds < QUICK);
+        let is_free = self.assignment().is_none_or(|found| found.is_unasked && found.goal == Goal::Compare);
+        if is_quick
+            && is_free
+            && !is_held
+            && compared.as_ref().is_none_or(|found| found.is_outdated(&self.project))
+        {
+            self.assign(Goal::Compare, true);
+        }
+    }
+
+    /// The run's text becomes a further model unless one has it, so that no model is overwritten.
+    fn restore(&mut self, idx: usize) {
+        let run = self.project.runs[idx].clone();
+        let Spec { text, tables, settings, .. } = run.spec(&self.project);
+        self.change(Change::Step, |project| {
+            project.active =
+                project.models.iter().position(|model| model.text == text).unwrap_or_else(|| {
+                    project.models.push(run.model);
+                    project.models.len() - 1
+                });
+            (project.tables, project.settings) = (tables, settings.clone());
+        });
+        // That change has forgotten how often the run was extended.
+        self.amend(|project| project.settings = settings);
+        self.start(Goal::Fit);
+    }
+}
+
+/// Shows a copy of the model with another text, and a name that says how it differs.
+fn add_model(project: &mut Project, difference: &str, text: String) {
+    let Project { models, active, .. } = project;
+    let name = |idx: usize| {
+        let number = if idx == 1 { String::new() } else { format!(" {idx}") };
+        format!("{} {difference}{number}", models[*active].name)
+    };
+    let name = unused(1, name, |name| models.iter().any(|model| model.name == name));
+    models.push(NamedModel { name, text, ..models[*active].clone() });
+    *active = models.len() - 1;
+}
+
+/// A hundred are added, since so few take no longer than none.
+fn n_rows(spec: &Spec) -> f64 {
+    let counts = spec.tables.iter().map(|dataset| match &dataset.origin {
+        Origin::Rows(table) => table.n_rows(),
+        Origin::Recipe(recipe) => recipe.n_rows,
+    });
+    100.0 + counts.sum::<usize>() as f64
 }
 
 impl Compared {
     pub fn is_outdated(&self, now: &Project) -> bool {
-        let then = &self.project;
-        (&then.models, &then.tables, &then.settings) != (&now.models, &now.tables, &now.settings)
+        self.project.candidates() != now.candidates()
+    }
+
+    /// Of each model or run that could be fitted, with its name.
+    pub fn posteriors(&self) -> Vec<(String, Posterior)> {
+        let named = |(model, spec): (&NamedModel, Spec)| {
+            let spec = Spec { wants_loo: true, ..spec };
+            let fitted = self.fits.iter().find(|fitted| fitted.spec == spec)?;
+            Some((model.name.clone(), Posterior::of(fitted, None)))
+        };
+        self.project.candidates().into_iter().filter_map(named).collect()
     }
 }

@@ -1,0 +1,178 @@
+//! What a pointer and the keyboard do on a figure: read it, zoom it, and pick its points.
+
+use std::rc::Rc;
+
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::zoom::{self, Drag};
+use crate::plot::{Chart, Figure, Frame, Pick, RowId, View};
+use crate::ui::shared::Shared;
+
+/// The figure as it is laid out, and who hears of changes.
+pub struct Surface {
+    pub figure: Shared<Figure>,
+    pub frames: Rc<[Frame]>,
+    pub view: View,
+    pub onview: Callback<View>,
+    pub onpick: Option<Callback<RowId>>,
+}
+
+pub struct Gestures {
+    pub onpointerdown: Callback<PointerEvent>,
+    pub onpointermove: Callback<PointerEvent>,
+    pub onpointerup: Callback<PointerEvent>,
+    pub onpointerleave: Callback<PointerEvent>,
+    pub onkeydown: Callback<KeyboardEvent>,
+    pub onblur: Callback<FocusEvent>,
+    /// SVG shapes to lay over the figure.
+    pub marks: Html,
+    pub reading: String,
+    /// Whether the reading follows the keyboard, so that a screen reader should say it.
+    pub is_spoken: bool,
+    pub is_on_point: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Touching {
+    pointer: Option<(f64, f64)>,
+    drag: Option<Drag>,
+    /// The row that the keyboard or a first tap has chosen.
+    cursor: Option<RowId>,
+}
+
+/// Each event is given what is being touched, to change.
+type Handler<E> = fn(&Surface, &mut Touching, &E);
+
+#[hook]
+pub fn use_gestures(surface: Surface) -> Gestures {
+    // Events can come faster than renders, so they share one value and not a copy from the last render.
+    let (touching, redraw, surface) = (use_mut_ref(Touching::default), use_force_update(), Rc::new(surface));
+    let now = *touching.borrow();
+    let handle = {
+        let surface = surface.clone();
+        Rc::new(move |change: &dyn Fn(&Surface, &mut Touching)| {
+            let mut next = *touching.borrow();
+            change(&surface, &mut next);
+            if touching.replace(next) != next {
+                redraw.force_update();
+            }
+        })
+    };
+    let on_pointer = |handler: Handler<PointerEvent>| {
+        let handle = handle.clone();
+        Callback::from(move |event| handle(&|surface, touching| handler(surface, touching, &event)))
+    };
+    let (on_key, on_blur) = (handle.clone(), handle.clone());
+
+    let selection = now.drag.zip(now.pointer).and_then(|(drag, end)| surface.selection(drag, end));
+    let pick = match now.pointer {
+        _ if selection.is_some() => None,
+        Some(at) => surface.chart().and_then(|chart| chart.pick_at(&surface.frames, at)),
+        None => now.cursor.and_then(|id| surface.chart()?.picks(0).find(|pick| pick.id == id)),
+    };
+    let pick = pick.and_then(|pick| Some((pick, surface.frames.get(pick.panel)?)));
+    let halo = pick.map(|(pick, frame)| {
+        let (x, y) = pick.pixel(frame);
+        html! { <circle cx={x.to_string()} cy={y.to_string()} r="7" /> }
+    });
+    let reading = match pick {
+        Some((pick, frame)) => Some(surface.describe(&pick, frame, now)),
+        None => {
+            now.pointer.and_then(|at| Some(surface.frames.iter().find(|frame| frame.contains(at))?.read(at)))
+        }
+    };
+    Gestures {
+        onpointerdown: on_pointer(press),
+        onpointermove: on_pointer(|_, touching, event| touching.pointer = Some(position(event))),
+        onpointerup: on_pointer(release),
+        onpointerleave: on_pointer(leave),
+        onkeydown: Callback::from(move |event| on_key(&|surface, touching| key(surface, touching, &event))),
+        onblur: Callback::from(move |_| on_blur(&|_, touching| touching.cursor = None)),
+        marks: html! { <>{ selection }{ halo }</> },
+        reading: reading.unwrap_or_default(),
+        is_spoken: now.pointer.is_none(),
+        is_on_point: pick.is_some() && surface.onpick.is_some(),
+    }
+}
+
+impl Surface {
+    fn chart(&self) -> Option<&Chart> {
+        if let Figure::Chart(chart) = &*self.figure { Some(chart) } else { None }
+    }
+
+    fn selection(&self, drag: Drag, end: (f64, f64)) -> Option<Html> {
+        let frame = self.frames.get(drag.panel)?;
+        let [x, y] = drag.selection(frame, end);
+        x.or(y)?;
+        let ((left, right), (top, bottom)) = (x.unwrap_or(frame.x.span()), y.unwrap_or(frame.y.span()));
+        let [x, y, width, height] = [left, top, right - left, bottom - top].map(|pixels| pixels.to_string());
+        Some(html! { <rect {x} {y} {width} {height} /> })
+    }
+
+    fn describe(&self, pick: &Pick, frame: &Frame, touching: Touching) -> String {
+        let gesture = match touching.pointer {
+            None => "Enter",
+            Some(_) if touching.cursor == Some(pick.id) => "Another tap",
+            Some(_) => "A click",
+        };
+        let effect = if pick.is_left_out { "takes it back" } else { "leaves it out" };
+        let offer = self.onpick.as_ref().map_or(String::new(), |_| format!(" {gesture} {effect}."));
+        format!("Row {}.{offer} {}", pick.id.row + 1, frame.read(pick.pixel(frame)))
+    }
+}
+
+fn press(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
+    let start = position(event);
+    touching.pointer = Some(start);
+    if let Some(panel) = surface.frames.iter().position(|frame| frame.contains(start) && event.button() == 0)
+    {
+        // Without the capture a drag still works, as long as it ends on the canvas.
+        event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
+        touching.drag = Some(Drag { panel, start });
+    }
+}
+
+fn release(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
+    let Some(drag) = touching.drag.take() else { return };
+    let Some(frame) = surface.frames.get(drag.panel) else { return };
+    if let Some(view) = drag.zoomed(&surface.view, frame, position(event)) {
+        return surface.onview.emit(view);
+    }
+    let id = surface.chart().and_then(|chart| chart.pick_at(&surface.frames, drag.start)).map(|pick| pick.id);
+    // A finger cannot hover, so its first tap only reads the point.
+    let is_first_tap = event.pointer_type() == "touch" && touching.cursor != id;
+    touching.cursor = id.filter(|_| is_first_tap);
+    if let Some((id, onpick)) = id.zip(surface.onpick.as_ref()).filter(|_| !is_first_tap) {
+        onpick.emit(id);
+    }
+}
+
+fn leave(_: &Surface, touching: &mut Touching, event: &PointerEvent) {
+    touching.drag = None;
+    // A finger leaves as soon as it lifts, which is when its reading can first be seen.
+    if event.pointer_type() != "touch" {
+        touching.pointer = None;
+    }
+}
+
+fn key(surface: &Surface, touching: &mut Touching, event: &KeyboardEvent) {
+    if event.ctrl_key() || event.meta_key() || event.alt_key() {
+        return;
+    }
+    let key = event.key();
+    let is_used = match key.as_str() {
+        "ArrowDown" | "ArrowUp" => (surface.chart().zip(surface.frames.first()))
+            .and_then(|(chart, frame)| chart.pick_beside(frame, touching.cursor, key == "ArrowDown"))
+            .map(|pick| (touching.cursor, touching.pointer) = (Some(pick.id), None)),
+        "Enter" | " " => touching.cursor.zip(surface.onpick.as_ref()).map(|(id, onpick)| onpick.emit(id)),
+        _ => zoom::after_key(&surface.view, &surface.frames, &key).map(|view| surface.onview.emit(view)),
+    };
+    if is_used.is_some() {
+        event.prevent_default();
+    }
+}
+
+fn position(event: &PointerEvent) -> (f64, f64) {
+    (f64::from(event.offset_x()), f64::from(event.offset_y()))
+}
