@@ -1,6 +1,6 @@
 //! Edits that turn a model's text into that of a related model.
 
-use super::syntax::{Draw, Statement, parse, tokens};
+use super::syntax::{Draw, Statement, fixing, parse, tokens};
 use super::{Model, Parameter, Span};
 
 impl Model {
@@ -91,17 +91,7 @@ impl Model {
 
     /// The text with a single parameter held at a value, and its prior kept in a comment.
     pub fn with_fixed(&self, parameter: usize, value: f64) -> Option<String> {
-        let (statements, parameter) = (parse(&self.text).0, &self.parts.parameters[parameter]);
-        let draw = draws(&statements)
-            .find(|draw| draw.right_side == parameter.span && draw.name.text == parameter.name)?;
-        let prior = draw.right_side.of(&self.text).replace(['\n', '\r'], " ");
-        // The comment must not swallow a statement that follows on the same line.
-        let next = tokens(&self.text[draw.right_side.end..])
-            .first()
-            .map(|token| token.span.of(&self.text[draw.right_side.end..]));
-        let rest = if next == Some(";") { "\n" } else { "" };
-        let replacement = format!("{} = {value:?}  # fixed; was ~ {prior}{rest}", parameter.name);
-        Some(edited(&self.text, vec![(draw.name.span.to(draw.right_side), replacement)]))
+        fixing::fix(&self.text, &self.parts.parameters[parameter].name, value)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::data::DataCard;
 use super::listen;
 use super::method::MethodForm;
-use super::model::{Checked, ModelCard, use_check};
+use super::model::{Checked, Explorer, ModelCard, use_check};
 use super::results::{Outcome, RunBar};
 use super::runner::use_runner;
 use super::shared::Shared;
@@ -53,6 +53,7 @@ pub fn Workbench(WorkbenchProps { state, dispatch }: &WorkbenchProps) -> Html {
                 <RunBar bench={bench.clone()} runner={runner.clone()} />
             </section>
             <section class="results" id="results" aria-label="Results" tabindex="-1">
+                <Explorer ..bench.clone() />
                 <Outcome {bench} {runner} />
             </section>
         </div>

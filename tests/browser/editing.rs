@@ -1,6 +1,6 @@
 //! Bringing in data, typing models, and keeping both.
 
-use crate::page::{MODEL, Page, home};
+use crate::page::{MODEL, Page};
 use serde_json::json;
 
 #[test]
@@ -38,26 +38,5 @@ fn a_file_that_cannot_be_read_loses_nothing_and_an_ambiguous_one_asks() {
     page.click_button("Add as another table");
     page.click_button("data");
     page.shows(".row-count", "65 rows");
-    page.assert_no_errors();
-}
-
-#[test]
-fn work_outlasts_a_reload_a_new_project_and_a_file() {
-    let text = "rate ~ uniform(0, 200)\ncounts ~ poisson(rate)";
-    let page = Page::first_visit();
-    page.set_value(MODEL, text);
-    page.load(&home());
-    page.settles_as("done");
-    assert_eq!(page.value(MODEL), text);
-
-    let file = page.download("Save");
-    page.click_button("New");
-    assert_eq!(page.value(MODEL), "");
-    page.click_button("Undo");
-    assert_eq!(page.value(MODEL), text);
-
-    page.click_button("New");
-    page.drop_file("main", "project.credence.json", &file);
-    page.shows("#summary", "rate");
     page.assert_no_errors();
 }

@@ -1,11 +1,14 @@
 //! Nothing that is typed can panic, whether or not it compiles.
 
+use crate::assist::glossary;
 use crate::docs::examples;
 use crate::random_formulas::seeded;
 use crate::support::*;
 use credence::math::random::stream;
-use credence::model::syntax::{TokenKind, tokens};
+use credence::model::syntax::assist::Line;
+use credence::model::syntax::{TokenKind, needed_columns, tokens, typeset};
 use credence::model::{Abscissa, FUNCTIONS, Model, Residuals, Target, distributions};
+use credence::project::explore::{Exploration, abscissas};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use std::rc::Rc;
@@ -59,8 +62,22 @@ fn statement() -> impl Strategy<Value = String> {
     )
 }
 
+/// Does all that the editor might, before the text is compiled.
+fn exercise_editor(text: &str) {
+    let glossary = glossary(text);
+    let joined = |line: &Line| line.iter().map(|piece| &*piece.text).collect::<String>();
+    assert_eq!(glossary.lines(&[]).iter().map(joined).collect::<Vec<_>>().join("\n"), text);
+    for (caret, _) in text.char_indices().rev().step_by(text.len() / 8 + 1) {
+        glossary.completion(caret);
+        glossary.help(caret);
+    }
+    typeset(text);
+    needed_columns(text);
+}
+
 /// Does all that the page might with a text.
 fn exercise(text: &str) {
+    exercise_editor(text);
     let model = match try_compile(text, &small_table()) {
         Ok(model) => Rc::new(model),
         Err(problems) => {
@@ -83,6 +100,9 @@ fn exercise(text: &str) {
         residuals.jacobian(&parameters);
     }
     exercise_observations(&model, &parameters);
+    let values = Exploration::new(model.clone()).values(&[]);
+    assert!(values.iter().all(|value| value.is_finite()), "{text}");
+    abscissas(&model);
     let all: Vec<(usize, f64)> = parameters.iter().copied().enumerate().collect();
     let fixed = all.first().and_then(|_| model.with_fixed(0, 1.0));
     for text in [model.with_wider_priors(&all, 3.0), fixed].iter().flatten() {

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use credence::data::Column;
+use credence::model::syntax::fixing::{fix, fixed, free};
 use nalgebra::{DMatrix, DVector};
 
 #[test]
@@ -57,4 +58,18 @@ fn a_fixed_parameter_leaves_the_same_likelihood() {
         let expected = log_likelihood(&text, &small_table(), &[-1.5, 1.0]);
         assert_close(log_likelihood(&fixed, &small_table(), &[1.0]), expected, 1e-13, &fixed);
     }
+}
+
+#[test]
+fn freeing_restores_the_prior() {
+    let text = "a ~ uniform(0, 2 * pi) periodic   # rad\nb ~ flat()\ny ~ normal(b + a * x, dy)";
+    let held = fix(&fix(text, "a", 1.0).unwrap(), "a", -2.5e-9).unwrap();
+    let [found] = &fixed(&held)[..] else { panic!("{held}") };
+    assert_eq!((&*found.name, found.value, &*found.prior), ("a", -2.5e-9, "uniform(0, 2 * pi) periodic"));
+    assert_eq!(free(&held, "a").as_deref(), Some(text));
+    assert_eq!(free(&held, "b"), None);
+
+    let held = fix("a ~ normal(0, # mean\r\n 1); b ~ flat()", "a", 1.0).unwrap();
+    assert_eq!(free(&held, "a").as_deref(), Some("a ~ normal(0, 1)\nb ~ flat()"));
+    assert_eq!(fix("a[2] ~ flat()", "a", 1.0), None);
 }

@@ -46,7 +46,7 @@ impl Law {
     }
 
     /// Inverts the distribution function by bisection, working in whichever tail the range lies in.
-    fn quantile(&mut self, p: f64, setting: &[f64], [low, high]: [f64; 2]) -> f64 {
+    pub(super) fn quantile(&mut self, p: f64, setting: &[f64], [low, high]: [f64; 2]) -> f64 {
         let is_discrete = self.distribution.is_discrete();
         let (mut low, mut high) =
             (if is_discrete { low.ceil() - 1.0 } else { low }.max(-1e300), high.min(1e300));

@@ -10,12 +10,14 @@ mod gamma;
 mod law;
 mod lognormal;
 mod loguniform;
+mod marginal;
 mod normal;
 mod poisson;
 mod student_t;
 mod uniform;
 
 pub use law::Law;
+pub use marginal::Marginal;
 pub use {beta::BETA, normal::NORMAL, poisson::POISSON, uniform::UNIFORM};
 
 use super::engine::Expr;
@@ -108,6 +110,11 @@ impl Distribution {
     pub fn signature(&self) -> String {
         let names: Vec<&str> = self.arguments.iter().map(|&(name, _)| name).collect();
         format!("{}({})", self.name, names.join(", "))
+    }
+
+    /// Such as `normal_lpdf(value, mean, sd)`.
+    pub fn density_signature(&self) -> String {
+        self.signature().replace('(', if self.is_discrete() { "_lpmf(value, " } else { "_lpdf(value, " })
     }
 
     /// The support, cut down to `bounds`.

@@ -4,6 +4,7 @@
 //! column. Columns that never meet, such as two event lists side by side, keep their own rows.
 
 use crate::data::{Column, Table};
+use crate::model::parts::{DataColumn, Likelihood, Parts};
 use crate::model::syntax::{Statement, Term, TermKind};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
@@ -20,6 +21,13 @@ pub struct Source<'d> {
 impl<'d> Source<'d> {
     pub fn whole(name: &'d str, table: &'d Table) -> Self {
         Self { name, table, rows: (0..table.n_rows()).collect() }
+    }
+}
+
+impl Parts {
+    /// None if the likelihood observes something that the model computes.
+    pub fn observed_column(&self, likelihood: &Likelihood) -> Option<&DataColumn> {
+        self.columns.iter().find(|column| column.node == likelihood.observed)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Calls: the built-in functions, log densities, and the user's own functions.
 
 use super::voigt::voigt;
-use super::{Lowered, Lowering, Reported, Value};
+use super::{Lowered, Lowering, Reported, SPECIAL_DISTRIBUTIONS, Value};
 use crate::model::Span;
 use crate::model::distributions::{self, Distribution, Domain};
 use crate::model::engine::{Expr, Op};
@@ -101,11 +101,8 @@ const ALIASES: [(&str, &str); 13] = [
     ("minimum", "min(a, b)"),
 ];
 
-/// The distributions that are not of one number, or not proper, and so have their own lowering.
-pub(super) const SPECIAL_DISTRIBUTIONS: [&str; 4] = ["dirichlet", "flat", "measured", "poisson_process"];
-
 pub(super) fn is_distribution(name: &str) -> bool {
-    Distribution::named(name).is_some() || SPECIAL_DISTRIBUTIONS.contains(&name)
+    Distribution::named(name).is_some() || SPECIAL_DISTRIBUTIONS.iter().any(|special| special.name() == name)
 }
 
 impl Function {

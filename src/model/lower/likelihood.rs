@@ -1,6 +1,7 @@
 //! Statements whose left side is data, and what they share with priors.
 
-use super::functions::{SPECIAL_DISTRIBUTIONS, for_each_row};
+use super::SPECIAL_DISTRIBUTIONS;
+use super::functions::for_each_row;
 use super::{Lowered, Lowering};
 use crate::model::Span;
 use crate::model::distributions::{self, Bounds, Distribution, Domain, NORMAL, POISSON};
@@ -153,7 +154,12 @@ impl<'g, 't> Lowering<'g, 't> {
     }
 
     fn require_distribution(&mut self, Name { text, span }: Name) -> Lowered<()> {
-        let known = || distributions::ALL.iter().map(|found| found.name).chain(SPECIAL_DISTRIBUTIONS);
+        let known = || {
+            distributions::ALL
+                .iter()
+                .map(|found| found.name)
+                .chain(SPECIAL_DISTRIBUTIONS.iter().map(|special| special.name()))
+        };
         if known().any(|name| name == text) {
             return Ok(());
         }

@@ -13,11 +13,14 @@ mod limits;
 mod names;
 mod prior;
 mod quadrature;
+mod special;
 mod term;
 mod voigt;
 
 pub use columns::Source;
 pub use functions::{FUNCTIONS, Function};
+pub(super) use names::CONSTANTS;
+pub(super) use special::SPECIAL_DISTRIBUTIONS;
 
 use super::engine::{Expr, Graph, Kind, Node};
 use super::parts::{Parts, Quantity};

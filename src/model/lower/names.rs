@@ -11,7 +11,12 @@ use std::collections::BTreeSet;
 use std::f64::consts::PI;
 use std::rc::Rc;
 
-const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("π", PI), ("inf", f64::INFINITY)];
+/// Each with its value and its help.
+pub const CONSTANTS: [(&str, f64, &str); 3] = [
+    ("pi", PI, "3.14159…"),
+    ("π", PI, "3.14159…"),
+    ("inf", f64::INFINITY, "Infinity, for an open end of a range."),
+];
 
 impl<'g, 't> Lowering<'g, 't> {
     pub(super) fn look_up(&mut self, name: &str, span: Span) -> Lowered<Value<'g>> {
@@ -36,8 +41,8 @@ impl<'g, 't> Lowering<'g, 't> {
                 );
             }
         }
-        match CONSTANTS.iter().find(|(found, _)| *found == name) {
-            Some(&(_, value)) => Ok(Value::Number(self.graph.constant(value))),
+        match CONSTANTS.iter().find(|(found, ..)| *found == name) {
+            Some(&(_, value, _)) => Ok(Value::Number(self.graph.constant(value))),
             None => self.fail(span, self.unknown(name)),
         }
     }
@@ -55,7 +60,7 @@ impl<'g, 't> Lowering<'g, 't> {
             return "`e` is not defined. For the exponential, write `exp(x)` in place of `e^x`.".to_owned();
         }
         let columns = || self.columns.all().map(|column| column.name.as_str());
-        let known = self.variables.keys().copied().chain(columns()).chain(CONSTANTS.map(|(name, _)| name));
+        let known = self.variables.keys().copied().chain(columns()).chain(CONSTANTS.map(|(name, ..)| name));
         if let Some(meant) = closest(name.rsplit('.').next().unwrap_or(name), known) {
             return format!("`{name}` is not defined. Did you mean `{meant}`?");
         }

@@ -1,10 +1,16 @@
 //! Text to syntax tree. A half-typed model is normal input: parsing gives a tree and its problems.
 
 mod advice;
+pub mod assist;
+pub mod fixing;
+mod needs;
+mod notation;
 mod parser;
 mod token;
 mod tree;
 
+pub use needs::{Need, needed_columns};
+pub use notation::{Math, typeset, typeset_name};
 pub use parser::parse;
 pub use token::{Token, TokenKind, tokens};
 pub use tree::{Draw, Name, Operator, Statement, Term, TermKind};

@@ -2,9 +2,10 @@
 
 use crate::infer::Failure;
 use crate::model::Model;
-use crate::project::{self, Project};
+use crate::project::{self, Dataset, Project};
 use crate::ui::shared::Shared;
 use gloo_timers::callback::Timeout;
+use std::rc::Rc;
 use yew::prelude::*;
 
 const DELAY_MS: u32 = 200;
@@ -12,7 +13,8 @@ const DELAY_MS: u32 = 200;
 pub struct Check {
     /// The text that was compiled, to which the spans of any problems refer.
     pub text: String,
-    pub model: Result<Model, Failure>,
+    pub tables: Vec<Dataset>,
+    pub model: Result<Rc<Model>, Failure>,
 }
 
 /// None while there is no model.
@@ -26,9 +28,9 @@ pub fn use_check(project: &Project) -> Checked {
         let (text, tables) = inputs.clone();
         let timer = Timeout::new(DELAY_MS, move || {
             let is_written = !text.trim().is_empty();
-            setter.set(
-                is_written.then(|| Shared::new(Check { model: project::compile(&text, &tables), text })),
-            );
+            setter.set(is_written.then(|| {
+                Shared::new(Check { model: project::compile(&text, &tables).map(Rc::new), text, tables })
+            }));
         });
         move || drop(timer)
     });
@@ -36,5 +38,5 @@ pub fn use_check(project: &Project) -> Checked {
 }
 
 pub fn compiled(check: &Checked) -> Option<&Model> {
-    check.as_ref()?.model.as_ref().ok()
+    check.as_ref()?.model.as_deref().ok()
 }

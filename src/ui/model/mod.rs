@@ -2,19 +2,26 @@
 
 mod check;
 mod editor;
+mod explorer;
 mod simulate;
+mod slider;
+mod sliders;
+mod typeset;
 
 pub use check::{Checked, compiled, use_check};
+pub use editor::Editor;
+pub use explorer::Explorer;
 pub use simulate::Simulate;
+pub use sliders::Sliders;
+pub use typeset::Typeset;
 
 use super::workbench::Bench;
 use crate::model::Model;
-use crate::project::NamedModel;
-use crate::ui::state::Action;
+use crate::project::{NamedModel, explore};
 use crate::ui::state::model::ModelAction;
 use crate::ui::state::runs::{Goal, RunAction};
-use crate::ui::widgets::{Field, act, button, toggle};
-use editor::Editor;
+use crate::ui::state::{Action, Dispatch};
+use crate::ui::widgets::{Field, act, button, select, toggle};
 use yew::prelude::*;
 
 #[function_component]
@@ -42,6 +49,9 @@ pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
             act(dispatch, move || Action::Model(ModelAction::Show(idx))),
         )
     };
+    let onwrite = use_callback(dispatch.clone(), |text, dispatch| {
+        dispatch.dispatch(Action::Model(ModelAction::Write(text)))
+    });
     let has_rivals = project.models.len() > 1;
     html! {
         <section class="card" id="model">
@@ -67,7 +77,15 @@ pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
                     <Field label="Name of the model" value={project.model().name.clone()} onedit={rename} />
                 </label>
             }
-            <Editor text={project.model().text.clone()} check={check.clone()} dispatch={dispatch.clone()} />
+            <Editor id="problems" text={project.model().text.clone()} tables={project.tables.clone()}
+                check={check.clone()} {onwrite} />
+            if let Some(check) = check {
+                <details class="mathematics" open=true>
+                    <summary>{ "As mathematics" }</summary>
+                    <Typeset text={check.text.clone()} />
+                </details>
+            }
+            { for compiled(check).map(|model| x_choice(model, project.model().x.as_deref(), dispatch)) }
             <div class="model-foot">
                 { for compiled(check).map(roles) }
                 if has_rivals { { button("Compare models", act(dispatch, || Action::Run(RunAction::Start(Goal::Compare)))) } }
@@ -76,14 +94,29 @@ pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
     }
 }
 
+fn x_choice(model: &Model, chosen: Option<&str>, dispatch: &Dispatch) -> Html {
+    let (names, dispatch) = (explore::abscissas(model), dispatch.clone());
+    let onchoose = move |name| dispatch.dispatch(Action::Model(ModelAction::PlotAgainst(name)));
+    let chosen =
+        chosen.filter(|chosen| names.contains(chosen)).or(names.first().copied()).unwrap_or_default();
+    html! {
+        if names.len() > 1 {
+            <label class="pick">
+                { "Plot against" }
+                { select("plot-against", names.iter().map(|&name| (name, name)), chosen, onchoose) }
+            </label>
+        }
+    }
+}
+
 /// What the model took each name for, so that a slip cannot change its meaning unseen.
 fn roles(model: &Model) -> Html {
     const MAX_NAMES: usize = 24;
-    let role = |role: &str, names: Vec<&str>| {
+    let role = |role: &str, class: &'static str, names: Vec<&str>| {
         html! {
             if !names.is_empty() {
                 <dt>{ role }</dt>
-                <dd>
+                <dd {class}>
                     { for names.iter().take(MAX_NAMES).map(|&name| html! { <><code>{ name }</code>{ " " }</> }) }
                     if names.len() > MAX_NAMES { { format!("and {} more", names.len() - MAX_NAMES) } }
                 </dd>
@@ -93,8 +126,8 @@ fn roles(model: &Model) -> Html {
     let parts = &model.parts;
     html! {
         <dl class="roles">
-            { role("Data", parts.columns.iter().map(|column| column.name.as_str()).collect()) }
-            { role("Parameters", parts.parameters.iter().map(|parameter| parameter.name.as_str()).collect()) }
+            { role("Data", "is-data", parts.columns.iter().map(|column| column.name.as_str()).collect()) }
+            { role("Parameters", "is-parameter", parts.parameters.iter().map(|parameter| parameter.name.as_str()).collect()) }
         </dl>
     }
 }

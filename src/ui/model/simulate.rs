@@ -1,6 +1,6 @@
 //! A button that saves simulated data.
 
-use crate::project::{self, Spec, export};
+use crate::project::{Dataset, Origin, Spec, export, recipe};
 use crate::ui::download::download;
 use crate::ui::widgets::{button, prose};
 use yew::prelude::*;
@@ -30,10 +30,14 @@ pub fn Simulate(SimulateProps { label, spec }: &SimulateProps) -> Html {
 }
 
 fn save(Spec { text, tables, settings, .. }: &Spec) -> Result<(), String> {
-    let [dataset] = &tables[..] else {
-        return Err("Simulating needs exactly one table, whose observed columns it replaces.".to_owned());
-    };
-    let table = project::simulated(&*dataset.table()?, text, &settings.start, settings.seed)?;
-    download("simulated.csv", "text/csv", &export::table_csv(&table));
+    save_tables(&recipe::in_place_of(tables, text, &settings.start, settings.seed)?)
+}
+
+/// A file for each table that is simulated.
+pub(super) fn save_tables(tables: &[Dataset]) -> Result<(), String> {
+    for dataset in tables.iter().filter(|dataset| matches!(dataset.origin, Origin::Recipe(_))) {
+        let suffix = if tables.len() > 1 { format!("-{}", dataset.name) } else { String::new() };
+        download(&format!("simulated{suffix}.csv"), "text/csv", &export::table_csv(&*dataset.table()?));
+    }
     Ok(())
 }

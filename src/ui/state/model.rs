@@ -1,7 +1,8 @@
 //! The changes that a user can make to the project's models.
 
 use super::{Change, State, unused};
-use crate::project::{NamedModel, Project};
+use crate::model::syntax::fixing;
+use crate::project::{Dataset, NamedModel, Project};
 
 #[derive(Clone, Default)]
 pub struct ModelState {}
@@ -15,16 +16,33 @@ pub enum ModelAction {
     Add,
     Rename(String),
     Remove,
+    PlotAgainst(String),
+    /// Holds a parameter at a value, or changes the value that it is held at.
+    Fix(String, f64),
+    Free(String),
+    /// Simulated tables, or the user's own again.
+    UseTables(Vec<Dataset>),
 }
 
 impl State {
     pub(super) fn apply_to_model(&mut self, action: ModelAction) {
-        let kind = match action {
+        let kind = match &action {
             ModelAction::Write(_) => Change::Continuing("model"),
             ModelAction::Rename(_) => Change::Continuing("model name"),
+            ModelAction::Fix(name, _) if fixing::find(&self.project.model().text, name).is_some() => {
+                Change::Continuing("fixed value")
+            }
             _ => Change::Step,
         };
-        self.change(kind, |Project { models, active, .. }| match action {
+        if matches!(action, ModelAction::UseTables(_)) {
+            self.data = Default::default();
+        }
+        let rewrite = |model: &mut NamedModel, rewrite: &dyn Fn(&str) -> Option<String>| {
+            if let Some(text) = rewrite(&model.text) {
+                model.text = text;
+            }
+        };
+        self.change(kind, |Project { models, active, tables, .. }| match action {
             ModelAction::Write(text) => models[*active].text = text,
             ModelAction::Replace(model) => models[*active] = model,
             ModelAction::Show(idx) => *active = idx,
@@ -43,6 +61,12 @@ impl State {
                 *active = active.saturating_sub(1);
             }
             ModelAction::Remove => {}
+            ModelAction::PlotAgainst(name) => models[*active].x = Some(name),
+            ModelAction::Fix(name, value) => {
+                rewrite(&mut models[*active], &|text| fixing::fix(text, &name, value))
+            }
+            ModelAction::Free(name) => rewrite(&mut models[*active], &|text| fixing::free(text, &name)),
+            ModelAction::UseTables(new) => *tables = new,
         });
     }
 }
