@@ -105,16 +105,10 @@ impl Model {
         })
     }
 
-    /// The rows of the longest likelihood, if the likelihood is nothing but a sum over rows.
+    /// The rows of the longest likelihood, if the likelihood is nothing but a sum over rows or events.
     pub fn n_separable_rows(&self) -> Option<usize> {
-        let likelihoods = &self.parts.likelihoods;
-        let is_separable = !self.parts.has_bare_term
-            && likelihoods.iter().all(|found| matches!(found.family, Family::Rows(_)));
-        likelihoods
-            .iter()
-            .filter_map(|found| self.graph.at(found.pointwise).len())
-            .max()
-            .filter(|_| is_separable)
+        let lengths = self.parts.likelihoods.iter().filter_map(|found| self.graph.at(found.pointwise).len());
+        lengths.max().filter(|_| !self.parts.has_bare_term)
     }
 
     /// The log likelihood of one row from each run of `thinning`. The choice within a run is random,
@@ -129,7 +123,14 @@ impl Model {
             let n_runs = rows.len().unwrap_or(0) / thinning;
             let picks: Vec<usize> =
                 (0..n_runs).map(|run| run * thinning + random::index(&mut rng, thinning)).collect();
-            sum + if n_runs < 100 { rows } else { rows.reindexed(&picks) }.total()
+            let (rows, share) =
+                if n_runs < 100 { (rows, 1.0) } else { (rows.reindexed(&picks), 1.0 / thinning as f64) };
+            if matches!(likelihood.family, Family::Rows(_)) {
+                return sum + rows.total();
+            }
+            // The rows of a process say where its events fell, and this says how many there were.
+            let total = self.graph.at(likelihood.arguments[1]);
+            sum + rows.total() + rows.len().unwrap_or(1) as f64 * total.ln() - share * total
         })
     }
 

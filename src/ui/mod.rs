@@ -20,6 +20,7 @@ mod session;
 mod shared;
 mod state;
 mod storage;
+mod template;
 mod widgets;
 mod workbench;
 

@@ -9,6 +9,7 @@ use super::runner::use_runner;
 use super::shared::Shared;
 use super::state::runs::{Goal, RunAction};
 use super::state::{Action, Dispatch, State};
+use super::template::TemplateCard;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
@@ -46,6 +47,7 @@ pub fn Workbench(WorkbenchProps { state, dispatch }: &WorkbenchProps) -> Html {
             <section class="inputs" aria-label="Inputs">
                 <div class="cards">
                     <DataCard ..bench.clone() />
+                    <TemplateCard ..bench.clone() />
                     <ModelCard ..bench.clone() />
                     <MethodForm project={state.project.clone()} methods={runner.methods.clone()}
                         check={bench.check.clone()} dispatch={dispatch.clone()} />

@@ -128,12 +128,12 @@ impl Survey {
     }
 
     /// Whether the particles, drawn on one row in `thinning`, lie in one mode that the curvature at
-    /// the highest summit describes, and whether the likelihood is smooth enough to be sure of that.
+    /// the highest summit describes.
     pub fn is_compact(&self, target: &mut Target, thinning: usize) -> bool {
         let local = super::laplace::around(target, &self.summits[0].point);
         let reach = thinning as f64 * (60.0 + 12.0 * local.dim() as f64);
         let n_outside = self.particles.points.iter().filter(|point| local.distance(point) > reach).count();
-        !target.model.has_steps() && (n_outside as f64) < 0.01 * self.particles.len() as f64
+        (n_outside as f64) < 0.01 * self.particles.len() as f64
     }
 
     pub fn peak(&self, target: &mut Target) -> Result<Peak, String> {

@@ -40,7 +40,9 @@ impl Weighing {
     pub async fn start(run: &mut Run) -> Result<Self, Failure> {
         const SUBSAMPLE: usize = 2000;
         let (dim, n_particles) = (run.target.dim(), survey::first_size(run.target.dim()));
-        let mut thinning = run.model.n_separable_rows().map_or(1, |n_rows| n_rows / SUBSAMPLE);
+        let is_worth_thinning = run.target.cost() > 2e4 && !run.model.has_steps();
+        let n_rows = run.model.n_separable_rows().filter(|_| is_worth_thinning);
+        let mut thinning = n_rows.map_or(1, |n_rows| n_rows / SUBSAMPLE);
         // A subsample is trusted only if it already shows one compact mode. If not, more rows may tell another story.
         let survey = loop {
             thinning = if thinning < 4 { 1 } else { thinning };

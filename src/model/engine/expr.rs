@@ -159,23 +159,29 @@ impl<'g> Expr<'g> {
     }
 
     /// The sum of a log density. Terms that are the same in every row, or that depend on data
-    /// alone, are summed apart, which takes them out of the row loop.
+    /// alone, are summed apart, which takes them out of the row loop. Rows that repeat are worked out once.
     pub fn total(self) -> Self {
         const MAX_DEPTH: usize = 8;
-        self.total_over(self.len().unwrap_or(1) as f64, MAX_DEPTH)
+        let n_rows = self.len().unwrap_or(1) as f64;
+        match self.distinct_rows() {
+            Some((rows, counts)) => {
+                self.reindexed(&rows).total_over(n_rows, Some(self.graph.column(&counts)), MAX_DEPTH)
+            }
+            None => self.total_over(n_rows, None, MAX_DEPTH),
+        }
     }
 
-    fn total_over(self, n_rows: f64, depth: usize) -> Self {
+    fn total_over(self, n_rows: f64, counts: Option<Self>, depth: usize) -> Self {
         if !self.is_vector() {
             return n_rows * self;
         }
-        let is_hot = |expr: Self| expr.is_vector() && expr.varies();
         for op in [Op::Add, Op::Sub] {
-            if let Some([a, b, _]) = self.arguments_of(op).filter(|_| depth > 0 && is_hot(self)) {
-                return a.total_over(n_rows, depth - 1).binary(op, b.total_over(n_rows, depth - 1));
+            if let Some([a, b, _]) = self.arguments_of(op).filter(|_| depth > 0 && self.varies()) {
+                let [a, b] = [a, b].map(|term| term.total_over(n_rows, counts, depth - 1));
+                return a.binary(op, b);
             }
         }
-        self.sum()
+        counts.map_or(self, |counts| counts * self).sum()
     }
 
     /// How many rows of `sorted`, a column in rising order, are below this value.

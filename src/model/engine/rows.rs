@@ -2,7 +2,7 @@
 
 use super::{Expr, Kind, Node};
 use crate::math::lanes::flatten;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 impl Expr<'_> {
     /// Row `idx` of a vector, counting from zero.
@@ -28,6 +28,33 @@ impl Expr<'_> {
         };
         let replacements: HashMap<Node, Self> = self.sources().into_iter().map(replacement).collect();
         self.rebuilt(|part| replacements.get(&part.node).copied())
+    }
+
+    /// The first of each set of equal rows and the size of the set, if that leaves a third or fewer.
+    /// Readings of a clock or a counter repeat like that.
+    pub(super) fn distinct_rows(self) -> Option<(Vec<usize>, Vec<f64>)> {
+        const FEW: usize = 256;
+        let (graph, n_rows) = (self.graph, self.len().filter(|&len| len > FEW && self.varies())?);
+        let cells = |source: Self| match graph.kind(source.node) {
+            Kind::Gather { index, .. } => graph.lanes(index),
+            _ => graph.lanes(source.node),
+        };
+        let columns: Vec<_> = self.sources().into_iter().map(cells).collect();
+        let (mut places, mut rows, mut counts) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for row in 0..n_rows {
+            let key: Vec<u64> = columns.iter().map(|column| flatten(column)[row].to_bits()).collect();
+            let place = *places.entry(key).or_insert(rows.len());
+            if place == rows.len() {
+                rows.push(row);
+                counts.push(0.0);
+            }
+            counts[place] += 1.0;
+            // A long table whose first rows hardly repeat is not worth reading to the end.
+            if 3 * rows.len() > n_rows || row == 16 * FEW && 10 * rows.len() > 9 * row {
+                return None;
+            }
+        }
+        Some((rows, counts))
     }
 
     /// The vector moved down by one row, with 0 in the first.

@@ -144,8 +144,9 @@ pub fn number(value: f64) -> String {
 /// `value` moved by `round` to a multiple of the power of ten at or below `step`.
 pub fn rounded(value: f64, step: f64, round: fn(f64) -> f64) -> f64 {
     let place = libm::log10(step).floor();
-    // Reading the decimal avoids the stray digits that multiplying would leave.
-    format!("{}e{place}", round(value / libm::pow(10.0, place))).parse().unwrap_or(value)
+    // Shifting the decimal text avoids the stray digits that dividing and multiplying would leave.
+    let shifted = format!("{value}e{}", 0.0 - place).parse().unwrap_or(value);
+    format!("{}e{place}", round(shifted)).parse().unwrap_or(value)
 }
 
 /// A uniform prior over at least this range, with round ends.
@@ -155,6 +156,6 @@ pub fn uniform(low: f64, high: f64) -> String {
 }
 
 pub fn loguniform(low: f64, high: f64) -> String {
-    let [low, high] = [rounded(low, low, f64::floor), rounded(high, high, f64::ceil)];
+    let [low, high] = [rounded(low, low * (1.0 - 1e-9), f64::floor), rounded(high, high, f64::ceil)];
     format!("loguniform({}, {})", number(low), number(high))
 }

@@ -4,6 +4,7 @@ pub mod data;
 pub mod model;
 pub mod runs;
 pub mod settings;
+pub mod template;
 
 use super::shared::Shared;
 use crate::project::store::{Change, History};
@@ -40,6 +41,7 @@ pub enum Action {
     Model(ModelAction),
     Settings(SettingsAction),
     Run(RunAction),
+    Template(template::Adoption),
 }
 
 impl State {
@@ -76,6 +78,7 @@ impl State {
             Action::Data(action) => self.apply_to_data(action),
             Action::Model(action) => self.apply_to_model(action),
             Action::Settings(action) => self.apply_to_settings(action),
+            Action::Template(adoption) => self.adopt(adoption),
             Action::Run(action) => self.apply_to_runs(action),
         }
     }

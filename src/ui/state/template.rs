@@ -19,7 +19,9 @@ impl State {
             drop_example(project, written.table);
             let Project { models, active, .. } = project;
             let is_replaced = |model: &NamedModel| {
-                model.text == written.model.text || Some(&model.text) == replaces.as_ref() || model.text.trim().is_empty()
+                model.text == written.model.text
+                    || Some(&model.text) == replaces.as_ref()
+                    || model.text.trim().is_empty()
             };
             *active = models.iter().position(is_replaced).unwrap_or(models.len());
             let mut position = 0..;
@@ -36,12 +38,14 @@ impl State {
 /// Once an example's data have been replaced, its title and its untouched models are only in the way.
 fn drop_example(project: &mut Project, table: usize) {
     for example in EXAMPLES.iter().map(|example| example.project()) {
-        if project.tables.iter().any(|dataset| example.tables.iter().any(|own| own.origin == dataset.origin)) {
+        if project.tables.iter().any(|dataset| example.tables.iter().any(|own| own.origin == dataset.origin))
+        {
             continue;
         }
         project.models.retain(|model| !example.models.contains(model));
         if project.title == example.title {
-            project.title = project.tables.get(table).map(|dataset| dataset.file_name.clone()).unwrap_or_default();
+            project.title =
+                project.tables.get(table).map(|dataset| dataset.file_name.clone()).unwrap_or_default();
         }
     }
 }

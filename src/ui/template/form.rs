@@ -24,7 +24,10 @@ pub fn Form(props: &FormProps) -> Html {
     let columns = use_memo(table.clone(), |table| {
         let choice = |column: &Column| (Some(column.name.clone()), column.name.clone(), title(column));
         let with_none = |columns: Vec<&Column>| -> Vec<Choice<Option<String>>> {
-            [(None, String::new(), "None".to_owned())].into_iter().chain(columns.into_iter().map(choice)).collect()
+            [(None, String::new(), "None".to_owned())]
+                .into_iter()
+                .chain(columns.into_iter().map(choice))
+                .collect()
         };
         [numeric_columns(table), group_columns(table)].map(with_none)
     });
@@ -32,9 +35,10 @@ pub fn Form(props: &FormProps) -> Html {
     let (is_curve, has_bars) = (!shape.is_for_events(), template.scatter != Scatter::Counts);
     let shapes = SHAPES.map(|shape| (shape, shape.name.to_owned(), shape.title.to_owned()));
     let set_shape: fn(&mut Template, &'static Shape) = |form, shape| *form = form.clone().with_shape(shape);
-    let backgrounds = shape.backgrounds.iter().map(|&background| {
-        named(background, ["None", "Flat", "Sloped"][background as usize])
-    });
+    let backgrounds = shape
+        .backgrounds
+        .iter()
+        .map(|&background| named(background, ["None", "Flat", "Sloped"][background as usize]));
     let count = shape.count.map(|(label, _, most)| {
         let counts: Vec<_> = (1..=most).map(|count| named(count, &count.to_string())).collect();
         props.choose(label, &counts, template.count, |form, count| form.count = count)
@@ -77,7 +81,11 @@ pub fn Form(props: &FormProps) -> Html {
 }
 
 fn title(column: &Column) -> String {
-    if column.label() == column.name { column.name.clone() } else { format!("{}: {}", column.name, column.heading) }
+    if column.label() == column.name {
+        column.name.clone()
+    } else {
+        format!("{}: {}", column.name, column.heading)
+    }
 }
 
 fn named<T>(value: T, title: &str) -> Choice<T> {
@@ -145,7 +153,13 @@ impl FormProps {
         labelled(label, select(&id(label), options, chosen, onchoose))
     }
 
-    fn number(&self, label: &str, value: Option<f64>, placeholder: &'static str, set: fn(&mut Template, Option<f64>)) -> Html {
+    fn number(
+        &self,
+        label: &str,
+        value: Option<f64>,
+        placeholder: &'static str,
+        set: fn(&mut Template, Option<f64>),
+    ) -> Html {
         let change = self.changing(set);
         let onedit = move |text: String| {
             let number = text.parse::<f64>().ok().filter(|number| number.is_finite());

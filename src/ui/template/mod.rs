@@ -23,7 +23,10 @@ pub fn TemplateCard(Bench { state, dispatch, .. }: &Bench) -> Html {
     use_effect_with(file.map(|dataset| dataset.file_name.clone()), {
         let (is_open, datasets) = (is_open.setter(), datasets.clone());
         move |file| {
-            is_open.set(file.is_some() && (text.trim().is_empty() || crate::project::compile(&text, &datasets).is_err()))
+            is_open.set(
+                file.is_some()
+                    && (text.trim().is_empty() || crate::project::compile(&text, &datasets).is_err()),
+            )
         }
     });
     let Some(table) = (*table).clone() else { return Html::default() };
