@@ -4,7 +4,7 @@ use super::address::Route;
 use super::embed::Embed;
 use super::header::Brand;
 use super::session::Visit;
-use super::storage::{Unsaved, Warnings};
+use super::storage::Unsaved;
 use super::{document, listen};
 use wasm_bindgen::JsCast;
 use web_sys::{BeforeUnloadEvent, HtmlElement};
@@ -34,10 +34,9 @@ pub fn App() -> Html {
     });
 
     let (count, route) = (*visit).clone();
-    let warnings = html! { <Warnings unsaved={unsaved.clone()} /> };
     let screen = match route {
-        Route::Home => html! { <Visit source={None} {unsaved} {warnings} /> },
-        Route::Workbench(source) => html! { <Visit source={Some(source)} {unsaved} {warnings} /> },
+        Route::Home => html! { <Visit source={None} {unsaved} /> },
+        Route::Workbench(source) => html! { <Visit source={Some(source)} {unsaved} /> },
         Route::Embed(code) => html! { <Embed {code} /> },
         Route::Unknown => html! { <NotFound /> },
     };

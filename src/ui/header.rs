@@ -20,11 +20,12 @@ use yew::prelude::*;
 #[derive(Properties, PartialEq)]
 pub struct HeaderProps {
     pub state: Shared<State>,
+    pub is_saved: bool,
     pub dispatch: Dispatch,
 }
 
 #[function_component]
-pub fn Header(HeaderProps { state, dispatch }: &HeaderProps) -> Html {
+pub fn Header(HeaderProps { state, is_saved, dispatch }: &HeaderProps) -> Html {
     let project = &state.project;
     let save = {
         let project = project.clone();
@@ -51,6 +52,7 @@ pub fn Header(HeaderProps { state, dispatch }: &HeaderProps) -> Html {
         <div class="bar">
             <Brand />
             <Field label="Title of the project" placeholder="Untitled" value={project.title.clone()} onedit={retitle} />
+            if *is_saved { <span class="hint saved">{ "Saved in this browser" }</span> }
             <div class="steps">
                 { step("Undo", "Ctrl+Z", state.history.can_undo(), || Action::Undo) }
                 { step("Redo", "Ctrl+Shift+Z", state.history.can_redo(), || Action::Redo) }

@@ -33,7 +33,7 @@ pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
                         <FilePicker name="Fit your own data" class="primary" dispatch={dispatch.clone()} />
                         <a class="button" href={Source::Latest.href()}>{ "Open the workbench" }</a>
                     </div>
-                    <p class="hint">{ "Or drop a CSV, text or Excel file here, or paste from a spreadsheet. Nothing is uploaded." }</p>
+                    <p class="hint">{ "Drop a CSV, text or Excel file anywhere on this page, or paste cells from a spreadsheet. Your data stay on your computer." }</p>
                     <Recent heading="Your recent projects" />
                 </div>
                 <section class="card preview-card" aria-label="A worked example">

@@ -11,7 +11,7 @@ use super::home::Home;
 use super::listen;
 use super::shared::Shared;
 use super::state::State;
-use super::storage::{self, Keeper, Outcome, Unreadable, Unsaved};
+use super::storage::{self, Keeper, Outcome, Unreadable, Unsaved, Warnings};
 use super::widgets::prose;
 use super::workbench::Workbench;
 use crate::project::Project;
@@ -26,7 +26,6 @@ pub struct VisitProps {
     /// None for the home page.
     pub source: Option<Source>,
     pub unsaved: UseReducerHandle<Unsaved>,
-    pub warnings: Html,
 }
 
 struct Opened {
@@ -36,7 +35,7 @@ struct Opened {
 }
 
 #[function_component]
-pub fn Visit(VisitProps { source, unsaved, warnings }: &VisitProps) -> Html {
+pub fn Visit(VisitProps { source, unsaved }: &VisitProps) -> Html {
     let opened = use_state(|| None);
     let report = use_callback(unsaved.dispatcher(), |outcome, unsaved| unsaved.dispatch(outcome));
     use_effect_with((), {
@@ -52,7 +51,7 @@ pub fn Visit(VisitProps { source, unsaved, warnings }: &VisitProps) -> Html {
     });
     html! {
         if let Some(opened) = (*opened).clone() {
-            <Session {opened} starts_at_home={source.is_none()} {report} warnings={warnings.clone()} />
+            <Session {opened} starts_at_home={source.is_none()} {report} unsaved={unsaved.clone()} />
         }
     }
 }
@@ -98,11 +97,11 @@ struct SessionProps {
     opened: Shared<Opened>,
     starts_at_home: bool,
     report: Callback<Outcome>,
-    warnings: Html,
+    unsaved: UseReducerHandle<Unsaved>,
 }
 
 #[function_component]
-fn Session(SessionProps { opened, starts_at_home, report, warnings }: &SessionProps) -> Html {
+fn Session(SessionProps { opened, starts_at_home, report, unsaved }: &SessionProps) -> Html {
     let reducer = use_reducer(|| opened.state.clone());
     let state = (*use_memo(reducer.n_actions, |_| Shared::new((*reducer).clone()))).clone();
     let dispatch = reducer.dispatcher();
@@ -125,9 +124,11 @@ fn Session(SessionProps { opened, starts_at_home, report, warnings }: &SessionPr
     use_keeping(&keeper, &state);
 
     let title = if state.project.title.is_empty() { "Workbench" } else { &state.project.title };
+    let warnings = html! { <Warnings unsaved={unsaved.clone()} /> };
+    let is_saved = (state.is_edited || keeper.latest().is_some()) && !keeper.is_refused();
     let header = html! {
         <>
-            <Header state={state.clone()} dispatch={dispatch.clone()} />
+            <Header state={state.clone()} {is_saved} dispatch={dispatch.clone()} />
             { warnings.clone() }
             { opened.unreadable.as_ref().filter(|_| !state.is_edited).map(apology) }
         </>
@@ -135,7 +136,7 @@ fn Session(SessionProps { opened, starts_at_home, report, warnings }: &SessionPr
     html! {
         <>
             if is_home {
-                <Home {dispatch} warnings={warnings.clone()} />
+                <Home {dispatch} {warnings} />
             } else {
                 <Screen title={title.to_owned()} {header}>
                     <h1 class="visually-hidden">{ "Workbench" }</h1>

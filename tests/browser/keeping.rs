@@ -199,7 +199,7 @@ fn blocked_storage_warns_and_loses_nothing() {
 fn full_or_damaged_storage_warns_and_offers_a_download() {
     let page = Page::at(&blank_page());
     let origin = url::Url::parse(&home()).expect("an address").origin().ascii_serialization();
-    let set_quota = |size: Value| page.devtools("Storage.overrideQuotaForOrigin", size);
+    let set_quota = |quota: Value| page.devtools("Storage.overrideQuotaForOrigin", quota);
     set_quota(json!({ "origin": origin, "quotaSize": 100_000 }));
     page.open(&workbench());
     page.set_value(TITLE, "Small");
@@ -208,10 +208,13 @@ fn full_or_damaged_storage_warns_and_offers_a_download() {
     open_file(&page, &large);
     page.shows(".banner", "storage is full");
     assert_eq!(downloaded(&page, "Download the project"), large);
+    page.wait_until("!document.querySelector('.banner')");
+    page.type_into(TITLE, "r");
+    page.shows(".banner", "“Larger” is not saved");
     lists(&page, &["Small"]);
 
     set_quota(json!({ "origin": origin }));
-    page.type_into(TITLE, "r");
+    page.click_button("Try again");
     lists(&page, &["Larger", "Small"]);
     page.wait_until("!document.querySelector('.banner')");
 

@@ -171,7 +171,7 @@ pub static EXAMPLES: [Example; 12] = [
                  work ~ uniform(0, 5)           # eV\n\
                  noise ~ loguniform(0.005, 2)   # V\n\n\
                  # Student's t expects a wild reading now and then\n\
-                 stopping ~ student_t(2, h * frequency / 1602.2 - work, noise)\n",
+                 stopping ~ student_t(1.5, h * frequency / 1602.2 - work, noise)\n",
             ),
             (
                 "Gaussian",
@@ -185,8 +185,8 @@ pub static EXAMPLES: [Example; 12] = [
             ("frequency", "Frequency (THz)", 520.0, 820.0),
             ("stopping", "Stopping voltage (V)", 0.0, 0.0),
         ],
-        n_rows: 31,
-        truth: &[("h", 6.626), ("work", 1.5), ("noise", 0.04)],
+        n_rows: 61,
+        truth: &[("h", 6.626), ("work", 1.5), ("noise", 0.05)],
     },
     Example {
         name: "resonance",

@@ -10,7 +10,7 @@ const N_BINS: usize = 72;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sketch {
     pub points: Vec<[f64; 2]>,
-    /// For a list of events, the outline of their histogram.
+    /// For a list of events it is the outline of their histogram, and for unrelated rows their mean.
     pub line: Vec<[f64; 2]>,
 }
 
@@ -27,7 +27,8 @@ impl Example {
             Abscissa::Histogram => (Vec::new(), histogram(&observations.values)),
             Abscissa::Rows(_) => {
                 let rows: Vec<f64> = (0..observations.values.len()).map(|row| row as f64).collect();
-                (paired(&rows, &observations.values), Vec::new())
+                let mean = observations.values.iter().sum::<f64>() / rows.len() as f64;
+                (paired(&rows, &observations.values), vec![[-0.5, mean], [rows.len() as f64 - 0.5, mean]])
             }
             Abscissa::Smooth(column) => {
                 let x = model.column_values(column);

@@ -79,7 +79,13 @@ impl State {
             Action::Model(action) => self.apply_to_model(action),
             Action::Settings(action) => self.apply_to_settings(action),
             Action::Template(adoption) => self.adopt(adoption),
-            Action::Run(action) => self.apply_to_runs(action),
+            Action::Run(action) => {
+                // What has been fitted is a point to come back to.
+                if matches!(action, RunAction::Start(_) | RunAction::Refit) {
+                    self.history.end_step();
+                }
+                self.apply_to_runs(action);
+            }
         }
     }
 
@@ -128,7 +134,7 @@ impl State {
 
     fn start_afresh(&mut self) {
         (self.data, self.model, self.runs) = Default::default();
-        if *self.project != Project::default() {
+        if !self.project.model().text.trim().is_empty() {
             self.start(runs::Goal::Fit);
         }
     }

@@ -25,6 +25,7 @@ pub struct Keeper {
     /// Whether the latest is yet to be sent off.
     is_behind: Cell<bool>,
     is_busy: Cell<bool>,
+    is_refused: Cell<bool>,
     n_sending_cells: Cell<u32>,
     report: Callback<Outcome>,
 }
@@ -52,6 +53,7 @@ impl Keeper {
             latest: RefCell::default(),
             is_behind: Cell::new(false),
             is_busy: Cell::new(false),
+            is_refused: Cell::new(false),
             n_sending_cells: Cell::new(0),
             report,
         }
@@ -72,6 +74,11 @@ impl Keeper {
         self.latest.borrow().clone()
     }
 
+    /// Whether the browser refused the last save.
+    pub fn is_refused(&self) -> bool {
+        self.is_refused.get()
+    }
+
     /// Whether a table is on its way to the database, which can take longer than a closing tab has.
     pub fn is_sending_cells(&self) -> bool {
         self.n_sending_cells.get() > 0
@@ -85,33 +92,37 @@ impl Shared<Keeper> {
             return false;
         }
         self.latest.replace(Some(project.clone()));
+        self.save_soon();
+        true
+    }
+
+    pub fn save_soon(&self) {
         self.is_behind.set(true);
         if !self.is_busy.replace(true) {
             let keeper = self.clone();
             spawn_local(async move {
                 while keeper.is_behind.get() {
-                    if !keeper.save().await {
+                    keeper.save().await;
+                    if keeper.is_refused() {
                         TimeoutFuture::new(REST_MS).await;
                     }
                 }
                 keeper.is_busy.set(false);
             });
         }
-        true
     }
 
     /// Sends off what is waiting for its turn, for when there may be no later chance.
     pub fn flush(&self) {
         let keeper = self.clone();
-        spawn_local(async move { _ = keeper.save().await });
+        spawn_local(async move { keeper.save().await });
     }
 
-    async fn save(&self) -> bool {
-        let Some(project) = self.latest().filter(|_| self.is_behind.replace(false)) else { return true };
+    async fn save(&self) {
+        let Some(project) = self.latest().filter(|_| self.is_behind.replace(false)) else { return };
         let result = self.write(&project).await;
-        let is_saved = result.is_ok();
+        self.is_refused.set(result.is_err());
         self.report.emit(Outcome { keeper: self.clone(), result });
-        is_saved
     }
 
     async fn write(&self, project: &Project) -> Result<(), Refusal> {

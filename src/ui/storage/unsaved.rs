@@ -47,6 +47,10 @@ pub fn Warnings(WarningsProps { unsaved }: &WarningsProps) -> Html {
                 unsaved.dispatch(Outcome { keeper: keeper.clone(), result: Ok(()) });
             }
         };
+        let retry = {
+            let keeper = keeper.clone();
+            move |_| keeper.save_soon()
+        };
         let reason = match result {
             Err(Refusal::Full) => "This browser's storage is full. Deleting projects under Open makes room.",
             _ => "This browser's storage is blocked.",
@@ -56,6 +60,7 @@ pub fn Warnings(WarningsProps { unsaved }: &WarningsProps) -> Html {
             <div class="banner warning" role="alert">
                 <p><strong>{ format!("“{title}” is not saved. ") }</strong>{ reason }</p>
                 <button type="button" class="small" {onclick}>{ "Download the project" }</button>
+                <button type="button" class="small" onclick={retry}>{ "Try again" }</button>
             </div>
         }
     };
