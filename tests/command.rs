@@ -1,5 +1,9 @@
 //! The `credence` command, as a script would use it.
 
+#[path = "tables/expected.rs"]
+mod expected;
+
+use credence::data::{Column, Table, Values};
 use credence::project::Project;
 use serde_json::Value;
 use std::process::Command;
@@ -141,4 +145,57 @@ fn models_are_compared_and_data_simulated() {
             .iter()
             .all(|y| (y.as_f64().unwrap() - 100.0).abs() < 2.5)
     );
+}
+
+#[test]
+fn columns_are_computed_and_rows_limited() {
+    let options = "--compute x2=x^2 --meter dy=y:50%+1digit:0.5 --range x=1.. --exclude 2..3";
+    let read = json(&format!("read data.csv --json {options}"), &[]);
+    let values: Vec<String> =
+        read["columns"].as_array().unwrap().iter().map(|found| found["values"].to_string()).collect();
+    assert_eq!(values, ["[3.0]", "[6.8]", "[9.0]", "[3.9]"]);
+
+    let model = [("mean.txt", "m ~ flat()\nx2 ~ normal(m, dy)")];
+    let fit = json(&format!("fit mean.txt --data data.csv --method least-squares --json {options}"), &model);
+    assert!((fit["summary"]["m"]["mean"].as_f64().unwrap() - 9.0).abs() < 1e-6, "{fit}");
+
+    for (option, cause) in [
+        ("--compute z=w", "`w` is not defined"),
+        ("--range w=1..2", "no column of numbers called `w`"),
+        ("--range x=2..1", "lower end"),
+        ("--range other.x=1..2", "no such table"),
+        ("--exclude 5", "rows 1..4"),
+    ] {
+        let error = run(&format!("read data.csv {option}"), &[]).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn workbooks_are_read_and_fitted() {
+    let book = format!("{}/tests/tables/workbooks/lab.xlsx", env!("CARGO_MANIFEST_DIR"));
+    assert_eq!(json(&format!("read {book} --json"), &[])["columns"][2]["heading"], "T (°C)");
+    assert_eq!(json(&format!("read {book} --sheet 3 --json"), &[])["rows"], 2);
+    assert!(run(&format!("read {book} --sheet Missing"), &[]).unwrap_err().contains("`Run 1`"));
+    let fit = json(&format!("fit line.txt --data {book} --sheet Typed --method least-squares --json"), &[]);
+    assert!((fit["summary"]["b"]["mean"].as_f64().unwrap() - 4.0 / 3.0).abs() < 1e-6, "{fit}");
+}
+
+#[test]
+#[ignore = "needs CREDENCE_REFERENCE_DIR"]
+fn real_files_give_the_expected_values() {
+    expected::check_real_files(|path| {
+        let read = json(&format!("read {} --json", path.display()), &[]);
+        let column = |found: &Value| {
+            let (cells, text) =
+                (found["values"].as_array().unwrap(), |value: &Value| value.as_str().unwrap().to_owned());
+            assert_eq!(read["rows"], cells.len());
+            let values = match cells[0] {
+                Value::String(_) => Values::Text(cells.iter().map(text).collect()),
+                _ => Values::Numbers(cells.iter().map(|cell| cell.as_f64().unwrap_or(f64::NAN)).collect()),
+            };
+            Column { name: text(&found["name"]), heading: text(&found["heading"]), values }
+        };
+        Table { columns: read["columns"].as_array().unwrap().iter().map(column).collect() }
+    });
 }

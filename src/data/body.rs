@@ -51,7 +51,8 @@ pub(super) fn walk(layout: &Layout, mut visit: impl FnMut(&Row)) -> Result<Walk,
         let refuse = |problem: &str| {
             Err(ReadError::at(ReadErrorKind::BadRow, row.line, format!("{} {problem}", quote(row.text))))
         };
-        if row.is_comment || layout.header_lines.contains(&row.text) {
+        // A header of numbers cannot be told from a row with the same values, which must stay.
+        if row.is_comment || (layout.header_lines.contains(&row.text) && row.n_values() < row.filled_len()) {
             walk.n_comments += 1;
             continue;
         }

@@ -23,6 +23,12 @@ impl Cell {
         if is_missing(text) {
             return Self::Missing;
         }
+        // Only a point with three digits after it could also separate thousands.
+        if let Ok(value) = text.parse()
+            && !matches!(text.as_bytes(), [.., b'.', _, _, _])
+        {
+            return Self::Number([Some(value), (!text.bytes().any(|byte| byte == b'.')).then_some(value)]);
+        }
         let numbers = [DecimalMark::Point, DecimalMark::Comma].map(|mark| number::parse(text, mark));
         if numbers != [None, None] {
             return Self::Number(numbers);

@@ -3,7 +3,9 @@
 use super::body::Examples;
 use super::cell::{self, Cell};
 use super::error::quote;
-use super::{DateOrder, DecimalMark, ReadError, ReadErrorKind, ReadOptions, Values, number, time};
+use super::{
+    DateOrder, DecimalMark, ReadError, ReadErrorKind, ReadOptions, Values, header, number, quantity, time,
+};
 
 /// What the first pass learns about a column.
 #[derive(Clone, Default)]
@@ -18,6 +20,15 @@ pub(super) struct Survey {
     has_padded_point: bool,
     /// The number of rows up to the last cell that is not empty.
     pub depth: usize,
+    quantities: Option<Box<Quantities>>,
+}
+
+/// The cells that are a number and a unit, where the unit is that of the first but for its prefix.
+#[derive(Clone, Default)]
+struct Quantities {
+    unit: String,
+    has_mixed_prefixes: bool,
+    numbers: Survey,
 }
 
 /// Cells that have two conventions, in the order of `Cell`'s readings.
@@ -65,6 +76,8 @@ impl Votes {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
     Number(DecimalMark),
+    /// A number and its unit, and whether to convert it to the unit without a prefix.
+    Quantity(DecimalMark, bool),
     Time(DateOrder),
     Text,
 }
@@ -74,6 +87,8 @@ pub(super) struct Decision {
     pub format: Format,
     pub note: Option<String>,
     pub warning: Option<String>,
+    /// The unit that the cells carry.
+    pub unit: Option<String>,
 }
 
 impl Survey {
@@ -91,9 +106,23 @@ impl Survey {
             Cell::Time(readings) => self.times.add(readings, line, text),
             Cell::Text => {
                 self.texts.add(line, text);
+                self.add_quantity(text, line, row_index);
                 let starts_like_number = !text.starts_with(char::is_alphabetic);
                 self.n_typos += usize::from(starts_like_number && cell::resembles_number(text));
             }
+        }
+    }
+
+    fn add_quantity(&mut self, text: &str, line: usize, row_index: usize) {
+        let Some((number, unit)) = quantity::split(text) else { return };
+        if self.texts.count == 1 && header::is_unit(unit) {
+            self.quantities = Some(Box::new(Quantities { unit: unit.to_owned(), ..Quantities::default() }));
+        }
+        if let Some(found) = &mut self.quantities
+            && quantity::without_prefix(unit).0 == quantity::without_prefix(&found.unit).0
+        {
+            found.has_mixed_prefixes |= unit != found.unit;
+            found.numbers.add(number, line, row_index);
         }
     }
 
@@ -101,16 +130,44 @@ impl Survey {
         self.texts.count > self.numbers.all.count + self.times.all.count
     }
 
+    /// Every cell must carry the unit, or the typo `1l` would pass for a litre.
+    fn as_quantities(
+        &self,
+        name: &str,
+        file: &[Self],
+        options: &ReadOptions,
+    ) -> Result<Option<Decision>, ReadError> {
+        let n_cells = self.texts.count + self.numbers.all.count + self.times.all.count;
+        let Some(found) = self.quantities.as_ref().filter(|found| found.numbers.numbers.all.count == n_cells)
+        else {
+            return Ok(None);
+        };
+        let Format::Number(mark) = found.numbers.decide(name, file, options)?.format else { return Ok(None) };
+        let (unit, verb) = match found.has_mixed_prefixes {
+            true => (quantity::without_prefix(&found.unit).0, "were converted to"),
+            false => (found.unit.as_str(), "are in"),
+        };
+        Ok(Some(Decision {
+            format: Format::Quantity(mark, found.has_mixed_prefixes),
+            note: Some(format!("The cells of column {name} {verb} {unit}.")),
+            warning: None,
+            unit: Some(unit.to_owned()),
+        }))
+    }
+
     pub fn decide(&self, name: &str, file: &[Self], options: &ReadOptions) -> Result<Decision, ReadError> {
+        if let Some(decision) = self.as_quantities(name, file, options)? {
+            return Ok(decision);
+        }
         let holds_times = self.times.all.count > self.numbers.all.count;
         let as_text = |strays: &Examples| {
             let expected = if holds_times { "a date or time" } else { "a number" };
             let warning = strays.describe(&format!("is not {expected} like the rest of column {name}"));
             let warning = warning.map(|text| text + " The column is kept as text until that is corrected.");
-            Decision { format: Format::Text, note: None, warning }
+            Decision { format: Format::Text, note: None, warning, unit: None }
         };
         if self.is_words() {
-            let mut decision = Decision { format: Format::Text, note: None, warning: None };
+            let mut decision = Decision { format: Format::Text, note: None, warning: None, unit: None };
             if 2 * self.n_typos > self.texts.count {
                 decision.warning =
                     self.texts.describe(&format!("is not a plain number, so column {name} is kept as text"));
@@ -132,7 +189,11 @@ impl Survey {
             let strays = &self.numbers.only[usize::from(mark == DecimalMark::Point)];
             (Format::Number(mark), strays, self.thousands_note(name, mark))
         };
-        Ok(if strays.count > 0 { as_text(strays) } else { Decision { format, note, warning: None } })
+        Ok(if strays.count > 0 {
+            as_text(strays)
+        } else {
+            Decision { format, note, warning: None, unit: None }
+        })
     }
 
     /// With nothing else to go by, `1.234` has a decimal point, as it does in nearly every lab file.
@@ -203,19 +264,29 @@ impl Format {
         }
     }
 
-    /// The survey has shown that a cell which does not parse is a missing one.
     pub fn push(self, text: &str, values: &mut Values) {
         match values {
             Values::Text(cells) => cells.push(if is_missing_label(text) { "" } else { text }.to_owned()),
-            Values::Numbers(cells) => {
-                let value = match self {
-                    Self::Number(mark) => number::parse(text, mark),
-                    Self::Time(order) => time::parse(text, order),
-                    Self::Text => None,
-                };
-                cells.push(value.filter(|value| !value.is_nan()).unwrap_or(f64::NAN));
-            }
+            Values::Numbers(cells) => cells.push(self.number(text)),
         }
+    }
+
+    /// The survey has shown that a cell which does not parse is a missing one.
+    pub fn number(self, text: &str) -> f64 {
+        let value = match self {
+            Self::Number(mark) => number::parse(text, mark),
+            Self::Quantity(mark, is_converted) => quantity::split(text).and_then(|(digits, unit)| {
+                let value = number::parse(digits, mark)?;
+                Some(if is_converted {
+                    quantity::times_ten_to(value, quantity::without_prefix(unit).1)
+                } else {
+                    value
+                })
+            }),
+            Self::Time(order) => time::parse(text, order),
+            Self::Text => None,
+        };
+        value.filter(|value| !value.is_nan()).unwrap_or(f64::NAN)
     }
 }
 

@@ -28,7 +28,7 @@ pub enum ReadErrorKind {
 }
 
 impl ReadError {
-    pub(super) fn new(kind: ReadErrorKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ReadErrorKind, message: impl Into<String>) -> Self {
         Self { kind, line: None, message: message.into() }
     }
 

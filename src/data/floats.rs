@@ -13,7 +13,10 @@ enum Cell {
 
 pub fn serialize<S: Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
     if !serializer.is_human_readable() {
-        return values.serialize(serializer);
+        // As one run of bytes, a long column passes to and from a worker many times faster.
+        let mut bytes = vec![[0; 8]; values.len()];
+        bytes.iter_mut().zip(values).for_each(|(bytes, value)| *bytes = value.to_le_bytes());
+        return serializer.serialize_bytes(bytes.as_flattened());
     }
     let cell = |&x: &f64| {
         if x.is_finite() { Cell::Finite(x) } else { Cell::Other((!x.is_nan()).then(|| x.to_string())) }
@@ -23,7 +26,8 @@ pub fn serialize<S: Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, 
 
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
     if !deserializer.is_human_readable() {
-        return Vec::deserialize(deserializer);
+        let bytes: &[u8] = Deserialize::deserialize(deserializer)?;
+        return Ok(bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect());
     }
     let value = |cell| match cell {
         Cell::Finite(x) => Ok(x),

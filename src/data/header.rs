@@ -65,15 +65,28 @@ pub(super) fn find<'a>(above: &[Row<'a>], first: &Row, shape: &Shape) -> Result<
     Ok(from_last_rows(&comments, shape).or_else(past_remark).unwrap_or_default())
 }
 
+/// The header on the line that the user chose, whatever it holds. `between` lies between it and the data.
+pub(super) fn chosen<'a>(line: &'a str, between: &[Row<'a>], shape: &Shape) -> Header<'a> {
+    let bare = line.trim_start_matches(['#', '%', '/', '!']);
+    let Some(row) = Rows::new(bare, shape.separator, 1).next() else { return Header::default() };
+    let titles = names(&row, shape).or_else(|| names_in_comment(line, shape));
+    let titles = titles.unwrap_or_else(|| row.cells().map(one_line).collect());
+    match between.first().and_then(|next| Some((units(next, shape)?, next.text))) {
+        Some((units, next)) => header(titles, units, vec![line, next]),
+        None => header(titles, Vec::new(), vec![line]),
+    }
+}
+
+fn header(titles: Vec<String>, units: Vec<String>, lines: Vec<&str>) -> Header<'_> {
+    let units = units.into_iter().map(|unit| if is_no_unit(&unit) { String::new() } else { unit });
+    let units = units.chain(std::iter::repeat(String::new()));
+    Header {
+        headings: titles.into_iter().zip(units).map(|(title, unit)| Heading { title, unit }).collect(),
+        lines,
+    }
+}
+
 fn from_last_rows<'a>(rows: &[&Row<'a>], shape: &Shape) -> Option<Header<'a>> {
-    let header = |titles: Vec<String>, units: Vec<String>, lines| {
-        let units = units.into_iter().map(|unit| if is_no_unit(&unit) { String::new() } else { unit });
-        let units = units.chain(std::iter::repeat(String::new()));
-        Header {
-            headings: titles.into_iter().zip(units).map(|(title, unit)| Heading { title, unit }).collect(),
-            lines,
-        }
-    };
     if let [.., upper, lower] = rows
         && lower.line == upper.line + 1
         && upper.n_values() == 0

@@ -6,7 +6,7 @@ use super::cell::{self, Cell};
 use super::error::quote;
 use super::header::{self, Heading};
 use super::rows::{self, Row, Rows};
-use super::{MAX_COLUMNS, ReadError, ReadErrorKind, Separator};
+use super::{MAX_COLUMNS, ReadError, ReadErrorKind, ReadOptions, Separator, quantity, separator};
 
 pub(super) struct Layout<'a> {
     pub shape: Shape,
@@ -24,11 +24,16 @@ pub(super) struct Shape {
     pub separator: Separator,
     /// Whether each cell is a number or a time.
     pub holds_value: Vec<bool>,
+    /// Whether each is a number with its unit beside it.
+    has_unit: Vec<bool>,
 }
 
 impl<'a> Layout<'a> {
-    pub fn find(text: &'a str, separator: Separator) -> Result<Self, ReadError> {
-        let sample = rows::sample(text, separator);
+    pub fn find(text: &'a str, options: &ReadOptions) -> Result<Self, ReadError> {
+        let n_above = options.header.unwrap_or(0).min(text.len());
+        let (names_line, text) = split_after_line(text, n_above);
+        let separator = separator::find(text, options)?;
+        let sample = rows::sample(text, separator, n_above + 1);
         if sample.iter().any(|row| row.len() > MAX_COLUMNS) {
             let message =
                 format!("The file has more than {MAX_COLUMNS} columns. Put each point on its own line.");
@@ -36,7 +41,10 @@ impl<'a> Layout<'a> {
         }
         let shape = Shape::typical(&sample, separator).ok_or_else(|| no_numbers(&sample))?;
         let first = shape.first_row(&sample);
-        let header = header::find(&sample[..first], &sample[first], &shape)?;
+        let header = match options.header {
+            None => header::find(&sample[..first], &sample[first], &shape)?,
+            Some(_) => header::chosen(names_line, &sample[..first], &shape),
+        };
         let (body, footer) = shape.split_off_footer(&text[sample[first].start..]);
         let first_line = sample[first].line;
         Ok(Self { shape, headings: header.headings, header_lines: header.lines, body, first_line, footer })
@@ -47,8 +55,18 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// The line of this number, and the text after it. Line 0 is empty.
+fn split_after_line(text: &str, number: usize) -> (&str, &str) {
+    let mut parts = ("", text);
+    for _ in 0..number {
+        let (line, rest) = parts.1.split_at(parts.1.find(['\n', '\r']).unwrap_or(parts.1.len()));
+        parts = (line, rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(""));
+    }
+    parts
+}
+
 fn no_numbers(sample: &[Row]) -> ReadError {
-    let advice = "Check that the data were saved, with one number to a cell and no unit beside it.";
+    let advice = "Check that the data were saved, with one number to a cell.";
     match sample.iter().rfind(|row| !row.is_comment) {
         Some(row) => {
             let message =
@@ -63,13 +81,14 @@ impl Shape {
     fn typical(sample: &[Row], separator: Separator) -> Option<Self> {
         let mut weights: BTreeMap<Vec<bool>, (usize, usize)> = BTreeMap::new();
         for (index, row) in sample.iter().enumerate() {
-            let holds_value: Vec<bool> = row.cells().map(|cell| Cell::new(cell).is_value()).collect();
+            let holds_value: Vec<bool> =
+                row.cells().map(|cell| Cell::new(cell).is_value() || quantity::is_quantity(cell)).collect();
             let n_values = holds_value.iter().filter(|&&is_value| is_value).count();
             if n_values > 0 {
                 // Settings are a word and a value, so rows without words count for more. Ties go to the
                 // later shape, as settings come first.
                 let (weight, last) = weights.entry(holds_value).or_default();
-                *weight += n_values * if row.n_texts() == 0 { 10 } else { 1 };
+                *weight += n_values * if row.n_texts() == row.n_quantities() { 10 } else { 1 };
                 *last = index;
             }
         }
@@ -78,7 +97,20 @@ impl Shape {
         let (best, _) = weights.iter().max_by_key(|(_, weight)| **weight)?;
         let (last, _) = weights.iter().max_by_key(|(_, (_, index))| *index)?;
         let holds_value = if n_rows(best) == 1 && n_rows(last) > 2 { last } else { best }.clone();
-        Some(Self { separator, holds_value })
+        let has_unit = sample[weights[&holds_value].1].cells().map(quantity::is_quantity).collect();
+        Some(Self { separator, holds_value, has_unit })
+    }
+
+    /// What a cell in this column holds, once any unit that belongs there is set aside.
+    fn read(&self, column: usize, text: &str) -> Cell {
+        let number = quantity::split(text).filter(|_| self.has_unit[column] && quantity::is_quantity(text));
+        Cell::new(number.map_or(text, |(number, _)| number))
+    }
+
+    /// The cells of `row` that stand where a value belongs.
+    fn in_place_of_values<'r>(&self, row: &'r Row) -> impl Iterator<Item = (&'r str, Cell)> {
+        let cells = row.cells().zip(&self.holds_value).enumerate().filter(|(_, (_, is_value))| **is_value);
+        cells.map(|(column, (text, _))| (text, self.read(column, text)))
     }
 
     /// The number of columns up to the last that holds values.
@@ -88,8 +120,7 @@ impl Shape {
 
     /// The cells of `row` that are text where a value belongs.
     fn misfits<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
-        let cells = row.cells().zip(&self.holds_value);
-        cells.filter(|&(cell, &is_value)| is_value && Cell::new(cell) == Cell::Text).map(|(cell, _)| cell)
+        self.in_place_of_values(row).filter(|&(_, cell)| cell == Cell::Text).map(|(text, _)| text)
     }
 
     /// Whether the row is a remark or a label such as `Mean`, as opposed to data with a typo in them.
@@ -104,10 +135,9 @@ impl Shape {
     fn first_row(&self, sample: &[Row]) -> usize {
         let fits = |row: &Row| {
             let is_too_long = row.cells().skip(self.holds_value.len()).any(|cell| Cell::new(cell).is_value());
-            let mut cells = row.cells().zip(&self.holds_value);
             row.len() >= self.n_needed()
                 && !is_too_long
-                && cells.any(|(cell, &is_value)| is_value && Cell::new(cell).is_value())
+                && self.in_place_of_values(row).any(|(_, cell)| cell.is_value())
                 && self.misfits(row).next().is_none()
         };
         let clean = sample.iter().position(fits).unwrap_or(0);

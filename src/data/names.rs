@@ -9,6 +9,28 @@ pub fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_name_char)
 }
 
+pub fn require_name(text: &str) -> Result<(), String> {
+    if is_name(text) {
+        return Ok(());
+    }
+    Err(format!("“{text}” cannot be a name. Start with a letter, and use only letters, digits and _."))
+}
+
+/// A short name for a column with this heading, numbered if need be.
+pub fn name_for(heading: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = if is_name(heading) { Some(heading.to_owned()) } else { shorten(heading) };
+    numbered(&stem.unwrap_or_else(|| "column".to_owned()), is_taken)
+}
+
+fn numbered(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut name, mut copy) = (stem.to_owned(), 1);
+    while is_taken(&name) {
+        copy += 1;
+        name = format!("{stem}_{copy}");
+    }
+    name
+}
+
 fn is_name_char(c: char) -> bool {
     (c.is_alphanumeric() || c == '_') && !matches!(c, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹')
 }
@@ -27,11 +49,7 @@ impl Table {
         }
         let mut seen = BTreeSet::new();
         for name in names {
-            if !is_name(name) {
-                return Err(format!(
-                    "“{name}” cannot name a column. Start with a letter, and use only letters, digits and _."
-                ));
-            }
+            require_name(name)?;
             if !seen.insert(name) {
                 return Err(format!("Two columns cannot both be called “{name}”."));
             }
@@ -54,12 +72,8 @@ pub(super) fn from_headings(headings: &[&str]) -> Vec<String> {
             return heading.to_owned();
         }
         let stem = shorten(&heading[prefix.len()..]).unwrap_or_else(|| format!("col{}", index + 1));
-        let mut name = stem.clone();
-        let mut copy = 1;
-        while !taken.insert(name.clone()) {
-            copy += 1;
-            name = format!("{stem}_{copy}");
-        }
+        let name = numbered(&stem, |name| taken.contains(name));
+        taken.insert(name.clone());
         name
     };
     headings.iter().enumerate().map(name).collect()

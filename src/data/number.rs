@@ -7,6 +7,11 @@ pub(super) fn parse(text: &str, mark: DecimalMark) -> Option<f64> {
     parse_simple(text, mark).or_else(|| parse_styled(text, mark))
 }
 
+/// The shortest text that reads back as the same number.
+pub fn write_number(value: f64) -> String {
+    if value == 0.0 || (1e-5..1e16).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
+}
+
 /// Nearly every number is one that the standard parser takes, once its decimal mark is a point.
 fn parse_simple(text: &str, mark: DecimalMark) -> Option<f64> {
     if mark == DecimalMark::Point {

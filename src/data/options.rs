@@ -9,6 +9,10 @@ pub struct ReadOptions {
     pub separator: Option<Separator>,
     pub decimal: Option<DecimalMark>,
     pub date_order: Option<DateOrder>,
+    /// The line that names the columns, counting from 1. Zero says that none does.
+    pub header: Option<usize>,
+    /// Which of a workbook's visible sheets to read, counting from zero.
+    pub sheet: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,12 +1,14 @@
 //! Reads a file as a table, and says how it did so.
 
+use serde::{Deserialize, Serialize};
+
 use super::body::{self, Walk};
 use super::column::{Format, Survey};
 use super::decode::decode;
 use super::error::quote;
 use super::header::Heading;
 use super::layout::Layout;
-use super::{Column, DecimalMark, ReadError, ReadErrorKind, ReadOptions, Separator, Table, names, separator};
+use super::{Column, DecimalMark, ReadError, ReadErrorKind, ReadOptions, Separator, Table, names};
 
 pub const MAX_BYTES: usize = 512 << 20;
 pub const MAX_ROWS: usize = 10_000_000;
@@ -14,12 +16,14 @@ pub const MAX_COLUMNS: usize = 2000;
 /// Short rows are padded, so a small file could otherwise ask for gigabytes.
 pub const MAX_CELLS: usize = 50_000_000;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     pub table: Table,
     pub separator: Separator,
     /// A comma if any column was read with one.
     pub decimal: DecimalMark,
+    /// The line on which the data start, counting from 1.
+    pub first_line: usize,
     /// Sentences for a preview, saying how the file was read.
     pub notes: Vec<String>,
     /// Sentences the user should always see: typos that kept a column as text, and text left out.
@@ -35,8 +39,8 @@ pub fn read_table(bytes: &[u8], options: &ReadOptions) -> Result<Reading, ReadEr
     let (text, encoding) = decode(bytes)?;
     // Some instruments pad a file with zeros or close it with the DOS end-of-file mark.
     let text = text.trim_end_matches(['\0', '\u{1A}']);
-    let separator = separator::find(text, options)?;
-    let layout = Layout::find(text, separator)?;
+    let layout = Layout::find(text, options)?;
+    let separator = layout.shape.separator;
 
     let mut surveys = vec![Survey::default(); layout.n_columns()];
     let mut row_index = 0;
@@ -69,6 +73,12 @@ pub fn read_table(bytes: &[u8], options: &ReadOptions) -> Result<Reading, ReadEr
         warnings.extend(decision.warning);
         formats.push(decision.format);
         let heading = layout.headings.get(index).map(Heading::label).unwrap_or_default();
+        let heading = match decision.unit {
+            Some(unit) if !heading.ends_with([')', ']']) => {
+                format!("{} ({unit})", if heading.is_empty() { &name } else { &heading })
+            }
+            _ => heading,
+        };
         columns.push(Column { name, heading, values: decision.format.empty_values(walk.n_rows) });
     }
     body::walk(&layout, |row| {
@@ -77,7 +87,9 @@ pub fn read_table(bytes: &[u8], options: &ReadOptions) -> Result<Reading, ReadEr
         }
     })?;
 
-    let has_commas = formats.contains(&Format::Number(DecimalMark::Comma));
+    let has_commas = formats.iter().any(|format| {
+        matches!(format, Format::Number(DecimalMark::Comma) | Format::Quantity(DecimalMark::Comma, _))
+    });
     let (decimal, marks) =
         if has_commas { (DecimalMark::Comma, "commas") } else { (DecimalMark::Point, "points") };
     let arrangement = if columns.len() == 1 {
@@ -86,7 +98,14 @@ pub fn read_table(bytes: &[u8], options: &ReadOptions) -> Result<Reading, ReadEr
         format!("columns separated by {}", separator.label())
     };
     notes.insert(0, format!("Read as {encoding} text with {arrangement} and decimal {marks}."));
-    Ok(Reading { table: Table { columns }, separator, decimal, notes, warnings })
+    Ok(Reading {
+        table: Table { columns },
+        separator,
+        decimal,
+        first_line: layout.first_line,
+        notes,
+        warnings,
+    })
 }
 
 /// Oscilloscopes list their settings, as labels and values, beside the first rows of a headerless table.

@@ -5,7 +5,7 @@ use std::io::{Cursor, SeekFrom};
 use csv::StringRecord;
 
 use super::cell::{self, Cell};
-use super::{MAX_COLUMNS, Separator};
+use super::{MAX_COLUMNS, Separator, quantity};
 
 const COMMENT_MARKS: [&str; 5] = ["#", "%", "//", "!", "```"];
 
@@ -43,6 +43,11 @@ impl Row<'_> {
 
     pub fn n_values(&self) -> usize {
         self.cells().filter(|cell| Cell::new(cell).is_value()).count()
+    }
+
+    /// The cells of text that are a number with its unit.
+    pub fn n_quantities(&self) -> usize {
+        self.cells().filter(|cell| quantity::is_quantity(cell)).count()
     }
 
     pub fn n_texts(&self) -> usize {
@@ -172,12 +177,12 @@ pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The rows at the top of the file from which its layout is judged.
-pub(super) fn sample(text: &str, separator: Separator) -> Vec<Row<'_>> {
+pub(super) fn sample(text: &str, separator: Separator, first_line: usize) -> Vec<Row<'_>> {
     const MAX_SAMPLE_ROWS: usize = 2000;
     const MAX_SAMPLE_BYTES: usize = 1 << 20;
     let mut rows: Vec<Row> = Vec::new();
     let (mut n_rows, mut n_bytes) = (0, 0);
-    for row in Rows::new(text, separator, 1) {
+    for row in Rows::new(text, separator, first_line) {
         if !row.is_comment {
             n_rows += 1;
             n_bytes += row.text.len();

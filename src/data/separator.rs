@@ -3,18 +3,19 @@
 use super::cell::Cell;
 use super::error::quote;
 use super::rows::{self, Row};
-use super::{DecimalMark, ReadError, ReadErrorKind, ReadOptions, Separator};
+use super::{DecimalMark, ReadError, ReadErrorKind, ReadOptions, Separator, quantity};
 
 pub(super) fn find(text: &str, options: &ReadOptions) -> Result<Separator, ReadError> {
     if let Some(separator) = options.separator.or_else(|| declared(text)) {
         return Ok(separator);
     }
-    let samples = Separator::ALL.map(|separator| (separator, rows::sample(text, separator)));
+    let samples = Separator::ALL.map(|separator| (separator, rows::sample(text, separator, 1)));
     let scores = samples.each_ref().map(|(separator, rows)| score(rows, *separator));
     let best = scores.into_iter().max().unwrap_or(0);
     let (separator, rows) = &samples[scores.iter().position(|score| 2 * score > best).unwrap_or(0)];
     let [.., (_, spaced)] = &samples;
     match separator {
+        Separator::Comma | Separator::Whitespace if is_one_quantity(rows, *separator) => Ok(Separator::Tab),
         Separator::Tab if tabs_only_align(rows) => Ok(Separator::Whitespace),
         Separator::Comma => comma_or_decimal(rows, spaced, options),
         _ => Ok(*separator),
@@ -30,8 +31,10 @@ fn declared(text: &str) -> Option<Separator> {
 /// Rows of nothing but values count most, so that a few outweigh a long list of settings.
 fn score(rows: &[Row], separator: Separator) -> usize {
     rows.iter()
-        .filter(|row| (row.len() > 1 || separator == Separator::Whitespace) && row.n_values() > 0)
-        .map(|row| if row.n_texts() == 0 { 10 } else { 1 })
+        .filter(|row| row.len() > 1 || separator == Separator::Whitespace)
+        .map(|row| (row, row.n_quantities()))
+        .filter(|(row, n_quantities)| row.n_values() + n_quantities > 0)
+        .map(|(row, n_quantities)| if row.n_texts() == n_quantities { 10 } else { 1 })
         .sum()
 }
 
@@ -40,6 +43,23 @@ fn split_off_header<'a>(rows: &'a [Row<'a>]) -> (Option<&'a Row<'a>>, Vec<&'a Ro
     let is_data = |row: &&Row| row.n_values() > row.n_texts();
     let header = rows.iter().take_while(|row| !is_data(row)).filter(|row| !row.is_comment).last();
     (header, rows.iter().filter(is_data).collect())
+}
+
+/// Whether each line is a single cell such as `1,5 V`, which must not be cut at its comma or its space.
+fn is_one_quantity(rows: &[Row], separator: Separator) -> bool {
+    let plain: Vec<&Row> = rows.iter().filter(|row| !row.is_comment).collect();
+    let (above, data) =
+        plain.split_at(plain.iter().take_while(|row| !quantity::is_quantity(row.text.trim())).count());
+    let unit = |row: &Row| {
+        quantity::split(row.text.trim()).map(|(_, unit)| quantity::without_prefix(unit).0.to_owned())
+    };
+    let names_two = |row: &&Row| match separator {
+        Separator::Comma => row.len() > 1,
+        _ => super::header::attach_units(row.text).len() == 2,
+    };
+    data.len() >= above.len().max(1)
+        && data.iter().all(|row| unit(row) == unit(data[0]) && quantity::is_quantity(row.text.trim()))
+        && !above.last().is_some_and(names_two)
 }
 
 /// Whether tabs were doubled or mixed with spaces to line columns up, and so do not mark empty cells.

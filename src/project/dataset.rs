@@ -1,10 +1,20 @@
-//! A named table, with the rows that the user has left out.
+//! A named table, with the columns that the user has computed and the rows that they have left out.
+
+mod computed;
+mod edit;
+mod meter;
+mod rename;
+
+pub use computed::{Computed, Rule};
+pub use edit::Edit;
+pub use meter::{Meter, last_digit};
 
 use super::Recipe;
 use crate::data::{Table, Values};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex, PoisonError};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Dataset {
@@ -20,7 +30,33 @@ pub struct Dataset {
     /// A row must be within all of them.
     #[serde(default)]
     pub ranges: Vec<RowRange>,
+    /// They follow the origin's columns, and each may use those before it.
+    #[serde(default)]
+    pub computed: Vec<Computed>,
+    #[serde(skip)]
+    pub cache: Cache,
 }
+
+/// The table that was last worked out, and what from. Clones of a dataset share it.
+#[derive(Clone, Default)]
+pub struct Cache(Arc<Mutex<Option<Worked>>>);
+
+type Worked = (Origin, Vec<Computed>, Contents);
+
+impl PartialEq for Cache {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for Cache {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Cache")
+    }
+}
+
+/// The table, and a sentence on each computed column that is empty because its rule fails.
+type Contents = Result<(Arc<Table>, Vec<String>), String>;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,6 +81,8 @@ impl Dataset {
             file_name: String::new(),
             excluded: BTreeSet::new(),
             ranges: Vec::new(),
+            computed: Vec::new(),
+            cache: Cache::default(),
         }
     }
 
@@ -57,22 +95,57 @@ impl Dataset {
         if position == 0 { "data".to_owned() } else { format!("data{}", position + 1) }
     }
 
+    /// Every column, computed ones included. Asking again gives the same `Arc`, and costs next to nothing.
     pub fn table(&self) -> Result<Arc<Table>, String> {
-        match &self.origin {
+        self.contents().map(|(table, _)| table)
+    }
+
+    /// Why any computed columns are empty.
+    pub fn problems(&self) -> Vec<String> {
+        self.contents().map(|(_, problems)| problems).unwrap_or_default()
+    }
+
+    fn contents(&self) -> Contents {
+        let cache = || self.cache.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((origin, computed, contents)) = &*cache()
+            && (origin, computed) == (&self.origin, &self.computed)
+        {
+            return contents.clone();
+        }
+        let table = match &self.origin {
             Origin::Rows(table) => Ok(table.clone()),
             Origin::Recipe(recipe) => recipe.table().map(Arc::new),
-        }
+        };
+        let contents = table.map(|mut table| {
+            let append = |column: &Computed| column.append_to(Arc::make_mut(&mut table)).err();
+            let problems = self.computed.iter().filter_map(append).collect();
+            (table, problems)
+        });
+        *cache() = Some((self.origin.clone(), self.computed.clone(), contents.clone()));
+        contents
     }
 
     /// The rows of its table that are neither excluded nor out of a range.
     pub fn kept_rows(&self, table: &Table) -> Vec<usize> {
-        let mut rows: Vec<usize> = (0..table.n_rows()).filter(|row| !self.excluded.contains(row)).collect();
-        for range in &self.ranges {
-            if let Some(Values::Numbers(cells)) = table.column(&range.column).map(|column| &column.values) {
-                let allowed = range.from.unwrap_or(f64::NEG_INFINITY)..=range.to.unwrap_or(f64::INFINITY);
-                rows.retain(|&row| allowed.contains(&cells[row]));
-            }
+        let mut rows: Vec<usize> = (0..table.n_rows()).collect();
+        if !self.excluded.is_empty() {
+            let mut excluded = self.excluded.iter().peekable();
+            rows.retain(|row| excluded.next_if_eq(&row).is_none());
+        }
+        for (cells, allowed) in self.limits(table) {
+            rows.retain(|&row| allowed.contains(&cells[row]));
         }
         rows
+    }
+
+    pub fn is_in_range(&self, table: &Table, row: usize) -> bool {
+        self.limits(table).all(|(cells, allowed)| allowed.contains(&cells[row]))
+    }
+
+    fn limits<'t>(&self, table: &'t Table) -> impl Iterator<Item = (&'t [f64], RangeInclusive<f64>)> {
+        self.ranges.iter().filter_map(|range| {
+            let Values::Numbers(cells) = &table.column(&range.column)?.values else { return None };
+            Some((&cells[..], range.from.unwrap_or(f64::NEG_INFINITY)..=range.to.unwrap_or(f64::INFINITY)))
+        })
     }
 }

@@ -1,10 +1,10 @@
 //! The command's arguments, and the project that they describe.
 
+use crate::tables::{TableOptions, contents};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use credence::data::{self, DateOrder, DecimalMark, ReadErrorKind, ReadOptions, Separator, Table};
+use credence::data;
 use credence::infer::METHODS;
-use credence::project::{Dataset, NamedModel, Project, threads};
-use serde::de::DeserializeOwned;
+use credence::project::{NamedModel, Project, threads};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -74,7 +74,7 @@ pub enum Command {
         #[arg(long = "as")]
         kind: Option<Kind>,
         #[command(flatten)]
-        reading: Reading,
+        tables: TableOptions,
         /// Print every value as JSON
         #[arg(long)]
         json: bool,
@@ -91,9 +91,6 @@ pub struct FitOptions {
     /// A table of data. Repeat it for more tables, which a model tells apart as NAME.column
     #[arg(long, value_name = "[NAME=]FILE")]
     data: Vec<String>,
-    /// Names for the file's columns. Repeat it for each --data in turn
-    #[arg(long, value_name = "NAME,NAME")]
-    columns: Vec<String>,
     /// The method [default: auto]
     #[arg(long, value_name = "M")]
     method: Option<String>,
@@ -110,7 +107,7 @@ pub struct FitOptions {
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
     #[command(flatten)]
-    reading: Reading,
+    tables: TableOptions,
 }
 
 #[derive(Args)]
@@ -121,24 +118,6 @@ pub struct Output {
     /// Threads to use. It does not change the result [default: one for each processor]
     #[arg(long, value_name = "N")]
     workers: Option<usize>,
-}
-
-/// Choices for a file that is ambiguous.
-#[derive(Args)]
-pub struct Reading {
-    /// For an ambiguous file: tab, semicolon, bar, comma or whitespace
-    #[arg(long, value_name = "NAME", value_parser = variant::<Separator>)]
-    separator: Option<Separator>,
-    /// For an ambiguous file: point or comma
-    #[arg(long, value_name = "MARK", value_parser = variant::<DecimalMark>)]
-    decimal: Option<DecimalMark>,
-    /// For an ambiguous file: day-first or month-first
-    #[arg(long, value_name = "ORDER", value_parser = variant::<DateOrder>)]
-    dates: Option<DateOrder>,
-}
-
-fn variant<T: DeserializeOwned>(name: &str) -> serde_json::Result<T> {
-    serde_json::from_value(name.into())
 }
 
 fn methods_help() -> String {
@@ -181,12 +160,13 @@ impl FitOptions {
                 project.models.push(NamedModel::new(&name.to_string_lossy(), &text));
             }
         }
-        if self.columns.len() > self.data.len() {
-            return Err("Each --columns needs a --data file whose columns it names.".to_owned());
-        }
+        self.tables.require_files(self.data.len())?;
         if !self.data.is_empty() {
-            project.tables = (0..self.data.len()).map(|idx| self.dataset(idx)).collect::<Result<_, _>>()?;
+            let files = self.data.iter().enumerate();
+            project.tables =
+                files.map(|(idx, file)| self.tables.named_dataset(idx, file)).collect::<Result<_, _>>()?;
         }
+        self.tables.apply(&mut project.tables)?;
         if let Some(pair) = project
             .tables
             .iter()
@@ -210,24 +190,6 @@ impl FitOptions {
         settings.options.extend(pairs("--set", &self.set)?);
         Ok(project)
     }
-
-    fn dataset(&self, idx: usize) -> Result<Dataset, String> {
-        let argument = &self.data[idx];
-        let named =
-            argument.split_once('=').filter(|(name, _)| data::is_name(name) && !Path::new(argument).exists());
-        let (name, path) = named.map_or((Dataset::default_name(idx), Path::new(argument)), |(name, path)| {
-            (name.to_owned(), Path::new(path))
-        });
-        let mut table = read(path, &self.reading)?;
-        if let Some(names) = self.columns.get(idx) {
-            table.rename(&names.split(',').map(|name| name.trim().to_owned()).collect::<Vec<_>>())?;
-        }
-        // The name of the folder stays out of the project, since a link would carry it.
-        Ok(Dataset {
-            file_name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-            ..Dataset::of_table(&name, table)
-        })
-    }
 }
 
 fn pairs(flag: &str, arguments: &[String]) -> Result<Vec<(String, String)>, String> {
@@ -238,31 +200,4 @@ fn pairs(flag: &str, arguments: &[String]) -> Result<Vec<(String, String)>, Stri
         Ok((name.trim().to_owned(), value.trim().to_owned()))
     };
     arguments.iter().map(pair).collect()
-}
-
-/// Reads one byte past the limit at most, so that a huge or endless file is refused quickly.
-fn contents(path: &Path) -> Result<Vec<u8>, String> {
-    use std::io::Read;
-    let mut bytes = Vec::new();
-    let outcome = std::fs::File::open(path)
-        .and_then(|file| file.take(data::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-    outcome.map(|_| bytes).map_err(|error| format!("Cannot read {}: {error}", path.display()))
-}
-
-pub fn read(path: &Path, choices: &Reading) -> Result<Table, String> {
-    let options =
-        ReadOptions { separator: choices.separator, decimal: choices.decimal, date_order: choices.dates };
-    let reading = data::read_table(&contents(path)?, &options).map_err(|error| {
-        let remedy = match error.kind {
-            ReadErrorKind::AmbiguousSeparator => {
-                " Say which with --separator comma or --separator whitespace."
-            }
-            ReadErrorKind::AmbiguousDecimal => " Say which with --decimal point or --decimal comma.",
-            ReadErrorKind::AmbiguousDateOrder => " Say which with --dates day-first or --dates month-first.",
-            _ => "",
-        };
-        format!("{}: {error}{remedy}", path.display())
-    })?;
-    reading.warnings.iter().for_each(|warning| eprintln!("{}: {warning}", path.display()));
-    Ok(reading.table)
 }

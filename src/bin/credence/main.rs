@@ -1,9 +1,10 @@
 //! The `credence` command: the page's engine, from a terminal.
 
 mod arguments;
+mod tables;
 mod text;
 
-use arguments::{Cli, Command, FitOptions, Output, read};
+use arguments::{Cli, Command, FitOptions, Output};
 use clap::Parser;
 use credence::data::Values;
 use credence::infer::{Failure, Progress};
@@ -48,23 +49,27 @@ fn run(command: Command) -> Result<Vec<u8>, String> {
             if output.json { format!("{:#}", json!(comparison)) } else { text::comparison(&comparison) }
         }
         Command::Simulate { model, options } => return simulate(&model, &options),
-        Command::Read { file, kind: _, reading, json } => {
-            let table = read(&file, &reading)?;
+        Command::Read { file, kind: _, tables, json } => {
+            tables.require_files(1)?;
+            let (dataset, notes) = tables.read(0, &file)?;
+            let mut datasets = [dataset];
+            tables.apply(&mut datasets)?;
+            let table = datasets[0].table()?;
+            let rows = datasets[0].kept_rows(&table);
             let column = |column: &credence::data::Column| {
                 let values = match &column.values {
-                    Values::Numbers(cells) => json!(cells),
+                    Values::Numbers(cells) => json!(rows.iter().map(|&row| cells[row]).collect::<Vec<_>>()),
                     Values::Text(cells) => json!(
-                        cells
-                            .iter()
-                            .map(|cell| Some(cell).filter(|cell| !cell.is_empty()))
+                        rows.iter()
+                            .map(|&row| Some(&cells[row]).filter(|cell| !cell.is_empty()))
                             .collect::<Vec<_>>()
                     ),
                 };
                 json!({"name": column.name, "heading": column.heading, "values": values})
             };
             match json {
-                true => json!({"rows": table.n_rows(), "columns": table.columns.iter().map(column).collect::<Vec<_>>()}).to_string(),
-                false => text::table(&table),
+                true => json!({"rows": rows.len(), "columns": table.columns.iter().map(column).collect::<Vec<_>>()}).to_string(),
+                false => text::table(&table, &rows, &notes),
             }
         }
     };

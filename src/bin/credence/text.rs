@@ -1,6 +1,6 @@
 //! Results laid out for a terminal.
 
-use credence::data::{Table, Values};
+use credence::data::Table;
 use credence::project::{Comparison, Findings, wording};
 
 /// Columns padded to a common width. Control characters in users' text would act on the terminal.
@@ -58,15 +58,10 @@ pub fn comparison(comparison: &Comparison) -> String {
     ])
 }
 
-pub fn table(table: &Table) -> String {
+pub fn table(table: &Table, rows: &[usize], notes: &[String]) -> String {
     const N_SHOWN: usize = 8;
-    let cell = |values: &Values, row: usize| match values {
-        Values::Numbers(cells) if cells[row].is_nan() => String::new(),
-        Values::Numbers(cells) => format!("{:?}", cells[row]),
-        Values::Text(cells) => cells[row].clone(),
-    };
-    let rows = (0..table.n_rows().min(N_SHOWN))
-        .map(|row| table.columns.iter().map(|column| cell(&column.values, row)).collect());
+    let line = |&row: &usize| table.columns.iter().map(|column| column.values.text(row)).collect();
     let names: Vec<&String> = table.columns.iter().map(|column| &column.name).collect();
-    format!("{}\n{} rows in all", aligned(&names, rows.collect()), table.n_rows())
+    let shown = aligned(&names, rows.iter().take(N_SHOWN).map(line).collect());
+    paragraphs([format!("{shown}\n{} rows in all", rows.len()), bullets(notes)])
 }

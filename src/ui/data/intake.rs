@@ -1,12 +1,12 @@
 //! Files and text that are dropped or pasted anywhere on the page.
 
 use crate::data::MAX_BYTES;
-use crate::ui::listen;
 use crate::ui::state::data::{DataAction, Upload};
 use crate::ui::state::{Action, Dispatch};
+use crate::ui::{listen, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{ClipboardEvent, DataTransfer, Element, FileList};
+use web_sys::{ClipboardEvent, DataTransfer, FileList};
 use yew::prelude::*;
 
 pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
@@ -19,7 +19,7 @@ pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
     }
     spawn_local(async move {
         dispatch.dispatch(match gloo_file::futures::read_as_bytes(&file).await {
-            Ok(bytes) => Action::Data(DataAction::Upload(Upload::new(&name, &bytes))),
+            Ok(bytes) => Action::Data(DataAction::Upload(Upload::new(&name, bytes))),
             Err(_) => {
                 Action::Data(DataAction::RefuseUpload(format!("{name} could not be opened. Is it a folder?")))
             }
@@ -27,8 +27,8 @@ pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
     });
 }
 
-pub fn upload_text(text: &str, dispatch: &Dispatch) {
-    dispatch.dispatch(Action::Data(DataAction::Upload(Upload::new("Pasted text", text.as_bytes()))));
+pub fn upload_text(text: String, dispatch: &Dispatch) {
+    dispatch.dispatch(Action::Data(DataAction::Upload(Upload::new("Pasted text", text.into_bytes()))));
 }
 
 /// Says whether a file is being held over the page.
@@ -54,13 +54,14 @@ pub fn use_intake(dispatch: Dispatch) -> bool {
         };
         let drags = ["dragover", "dragleave", "drop"].map(on_drag);
         let paste = listen("paste", move |event| {
-            let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-            let is_typing = target.is_some_and(|target| target.matches("input, textarea") == Ok(true));
+            let target = window().document().and_then(|document| document.active_element());
+            let is_typing =
+                target.is_some_and(|target| target.matches("input, textarea, [role=grid]") == Ok(true));
             let carried = event.dyn_ref().and_then(ClipboardEvent::clipboard_data);
             let Some(carried) = carried.filter(|_| !is_typing) else { return };
             // A spreadsheet offers a picture of the cells too, so their text comes first.
             match carried.get_data("text/plain") {
-                Ok(text) if !text.is_empty() => upload_text(&text, &dispatch),
+                Ok(text) if !text.is_empty() => upload_text(text, &dispatch),
                 _ => upload_file(carried.files(), &dispatch),
             }
         });

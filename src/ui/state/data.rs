@@ -1,11 +1,17 @@
 //! The changes that a user can make to the project's tables.
 
+mod import;
+
+pub use import::{Import, Stage, Upload};
+
 use super::{Change, State, unused};
-use crate::data::{ReadErrorKind, ReadOptions, Table, read_table};
+use crate::data::{Column, Opened, ReadOptions, Table, name_for};
+use crate::project::dataset::Edit;
 use crate::project::{Dataset, Origin, Project};
 use crate::ui::shared::Shared;
-use std::rc::Rc;
-use std::sync::Arc;
+
+/// Each step of Undo keeps a copy of the cells, so a run of edits to a table larger than this makes one step.
+const MAX_CELLS_FOR_STEPS: usize = 500_000;
 
 #[derive(Clone, Default)]
 pub struct DataState {
@@ -17,12 +23,21 @@ pub struct DataState {
 pub enum DataAction {
     Upload(Upload),
     RefuseUpload(String),
+    /// Reads the last upload in another way.
+    ReadAgain(ReadOptions),
+    /// A worker has read this upload.
+    FinishReading(Shared<Import>, Opened),
+    DismissImport,
     /// Brings back the table that the last upload replaced, beside the new one.
     KeepBothTables,
     ShowTable(usize),
-    /// Gives the table at this position with its columns renamed.
-    RenameColumns(usize, Table),
+    /// Adds an empty table to type into.
+    AddTable,
     RemoveTable(usize),
+    /// Gives the table at this position after an edit.
+    Edited(usize, Dataset),
+    /// Gives the project after one of its columns or tables has been renamed.
+    Renamed(Box<Project>),
     /// Leaves a row out, or takes it back in. Both count from zero.
     ToggleRow {
         table: usize,
@@ -30,112 +45,71 @@ pub enum DataAction {
     },
 }
 
-#[derive(Clone)]
-pub struct Upload {
-    pub file_name: String,
-    pub bytes: Rc<[u8]>,
-    pub options: ReadOptions,
-}
-
-/// How the last upload went.
-pub enum Import {
-    Read {
-        notes: Vec<String>,
-        warnings: Vec<String>,
-        replaced: Option<Dataset>,
-    },
-    /// The upload is kept, so that it can be read again once the user has settled an ambiguity.
-    Unread {
-        message: String,
-        retry: Option<(ReadErrorKind, Upload)>,
-    },
-}
-
-impl Upload {
-    pub fn new(file_name: &str, bytes: &[u8]) -> Self {
-        Self { file_name: file_name.to_owned(), bytes: bytes.into(), options: ReadOptions::default() }
-    }
-
-    fn is_project(&self) -> bool {
-        self.bytes.trim_ascii_start().starts_with(b"{")
-    }
-}
-
 impl State {
     pub(super) fn apply_to_data(&mut self, action: DataAction) {
         match action {
             DataAction::Upload(upload) => self.upload(upload),
             DataAction::RefuseUpload(message) => self.refuse(message),
+            DataAction::ReadAgain(options) => self.read_again(options),
+            DataAction::FinishReading(import, opened) => {
+                if self.data.import.as_ref() == Some(&import) {
+                    self.finish_reading((*import).clone(), opened);
+                }
+            }
+            DataAction::DismissImport => self.data.import = None,
             DataAction::KeepBothTables => self.keep_both_tables(),
             DataAction::ShowTable(table) => self.data = DataState { table, import: None },
-            DataAction::RenameColumns(idx, renamed) => {
-                self.change(Change::Continuing("column name"), |Project { tables, models, .. }| {
-                    let dataset = &mut tables[idx];
-                    let Ok(table) = dataset.table() else { return };
-                    let ranges = dataset.ranges.iter_mut().map(|range| &mut range.column);
-                    for name in ranges.chain(models.iter_mut().filter_map(|model| model.x.as_mut())) {
-                        if let Some(position) = table.columns.iter().position(|column| column.name == *name) {
-                            name.clone_from(&renamed.columns[position].name);
-                        }
-                    }
-                    dataset.origin = Origin::Rows(Arc::new(renamed));
-                })
-            }
+            DataAction::AddTable => self.add_table(),
             DataAction::RemoveTable(idx) => {
                 self.data.import = None;
                 self.change(Change::Step, |project| drop(project.tables.remove(idx)));
             }
-            DataAction::ToggleRow { table, row } => self.change(Change::Step, |project| {
-                let excluded = &mut project.tables[table].excluded;
-                if !excluded.remove(&row) {
-                    excluded.insert(row);
-                }
+            DataAction::Edited(idx, dataset) => self.replace_table(idx, dataset),
+            DataAction::Renamed(renamed) => self.change(Change::Step, |project| {
+                (project.tables, project.models) = (renamed.tables, renamed.models);
             }),
-        }
-    }
-
-    fn upload(&mut self, upload: Upload) {
-        if upload.is_project() {
-            return match Project::from_file(&upload.bytes) {
-                Ok(project) => self.open(project),
-                Err(message) => self.refuse(message),
-            };
-        }
-        let import = match read_table(&upload.bytes, &upload.options) {
-            Ok(reading) => {
-                let (idx, replaced) = (self.data.table, self.project.tables.get(self.data.table).cloned());
-                let name = replaced.as_ref().map_or(Dataset::default_name(0), |old| old.name.clone());
-                let dataset =
-                    Dataset { file_name: upload.file_name, ..Dataset::of_table(&name, reading.table) };
-                self.change(Change::Step, |project| match project.tables.get_mut(idx) {
-                    Some(old) => *old = dataset,
-                    None => project.tables.push(dataset),
-                });
-                Import::Read { notes: reading.notes, warnings: reading.warnings, replaced }
+            DataAction::ToggleRow { table, row } => {
+                let edit = Edit::ToggleRows(row..row + 1);
+                if let Some(Ok(dataset)) = self.project.tables.get(table).map(|old| old.edited(&edit)) {
+                    self.replace_table(table, dataset);
+                }
             }
-            Err(error) => Import::Unread {
-                message: format!("{} was not read. {error}", upload.file_name),
-                retry: Some((error.kind, upload)),
-            },
+        }
+    }
+
+    fn replace_table(&mut self, idx: usize, new: Dataset) {
+        let old = &self.project.tables[idx];
+        let has_new_cells = old.origin != new.origin;
+        let kind = match &new.origin {
+            Origin::Rows(table)
+                if has_new_cells && table.n_rows() * table.columns.len() > MAX_CELLS_FOR_STEPS =>
+            {
+                Change::Continuing("cells")
+            }
+            _ if old.ranges != new.ranges && old.ranges.len() == new.ranges.len() => {
+                Change::Continuing("range")
+            }
+            _ => Change::Step,
         };
-        self.data.import = Some(Shared::new(import));
+        // What was said of the file no longer holds, and reading it again would lose the edit.
+        if has_new_cells {
+            self.data.import = None;
+        }
+        self.change(kind, |project| project.tables[idx] = new);
     }
 
-    fn refuse(&mut self, message: String) {
-        self.data.import = Some(Shared::new(Import::Unread { message, retry: None }));
+    fn add_table(&mut self) {
+        let tables = &self.project.tables;
+        // A name that two tables shared would stop working in the models.
+        let is_taken =
+            |name: &str| tables.iter().any(|old| old.table().is_ok_and(|old| old.column(name).is_some()));
+        let columns = ["x", "y", "dy"].map(|stem| Column::numbers(&name_for(stem, is_taken), Vec::new()));
+        let dataset = Dataset::of_table(&unused_name(tables), Table { columns: columns.into() });
+        self.change(Change::Step, |project| project.tables.push(dataset));
+        self.data = DataState { table: self.project.tables.len() - 1, import: None };
     }
+}
 
-    fn keep_both_tables(&mut self) {
-        let (import, idx) = (self.data.import.clone(), self.data.table);
-        let Some(Import::Read { notes, warnings, replaced: Some(old) }) = import.as_deref() else { return };
-        self.change(Change::Step, |Project { tables, .. }| {
-            let is_taken = |name: &str| tables.iter().any(|dataset| dataset.name == name);
-            let name = unused(tables.len(), Dataset::default_name, is_taken);
-            let new = std::mem::replace(&mut tables[idx], old.clone());
-            tables.push(Dataset { name, ..new });
-        });
-        self.data.table = self.project.tables.len() - 1;
-        let import = Import::Read { notes: notes.clone(), warnings: warnings.clone(), replaced: None };
-        self.data.import = Some(Shared::new(import));
-    }
+fn unused_name(tables: &[Dataset]) -> String {
+    unused(tables.len(), Dataset::default_name, |name| tables.iter().any(|dataset| dataset.name == name))
 }

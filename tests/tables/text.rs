@@ -1,9 +1,9 @@
-//! The table reader, on small files of each kind, on random ones and on real ones.
-#![cfg(not(target_arch = "wasm32"))]
+//! The reader of text, on small files of each kind, on random ones and on real ones.
 
 use std::fs;
 use std::path::PathBuf;
 
+use crate::expected::{check_real_files, reference_dir};
 use credence::data::{
     DateOrder, DecimalMark, MAX_COLUMNS, ReadErrorKind, ReadOptions, Reading, Separator, Values, is_name,
     read_table,
@@ -17,16 +17,8 @@ fn read(file: impl AsRef<[u8]>) -> Reading {
         .unwrap_or_else(|error| panic!("{error}\n{:.500}", String::from_utf8_lossy(file)))
 }
 
-/// A table as `x=1 2; y=3 4`, with text in quotes.
 fn show(reading: &Reading) -> String {
-    let columns = reading.table.columns.iter().map(|column| {
-        let cells: Vec<String> = match &column.values {
-            Values::Numbers(cells) => cells.iter().map(f64::to_string).collect(),
-            Values::Text(cells) => cells.iter().map(|cell| format!("'{cell}'")).collect(),
-        };
-        format!("{}={}", column.name, cells.join(" "))
-    });
-    columns.collect::<Vec<_>>().join("; ")
+    crate::show(&reading.table)
 }
 
 #[track_caller]
@@ -99,6 +91,42 @@ fn missing_cells_and_text() {
         ("x,note\n1,\"a, b\"\n2,\"two\nlines\"\n", "x=1 2; note='a, b' 'two\nlines'"),
         ("tel v\nk \\nodata\nj 2\nk 3\n", "tel='k' 'j' 'k'; v=NaN 2 3"),
     ]);
+}
+
+#[test]
+fn cells_that_carry_their_unit() {
+    check(&[
+        ("U,share\n1.5 V,12%\n-2e1 V,7.5 %\n", "U=1.5 -20; share=12 7.5"),
+        ("U;I\n1,5 V;0,7 mA\n;1,2 A\n", "U=1.5 NaN; I=0.0007 1.2"),
+        ("t\tE\n1\t5keV\n2\t1.5e3eV\n", "t=1 2; E=5000 1500"),
+        ("T\n20.5°C\n21°C\n", "T=20.5 21"),
+        ("U\n1.5 V\n2.5 V\n", "U=1.5 2.5"),
+        ("U\n1,5 V\n2,5 V\n", "U=1.5 2.5"),
+        ("n,U\n1,5 V\n2,5 V\n", "n=1 2; U=5 5"),
+        ("1.5 A\n2.5 B\n", "col1=1.5 2.5; col2='A' 'B'"),
+        ("5V,10V\n1,2\n3,4\n", "col_5V=1 3; col_10V=2 4"),
+        ("x,U\n1,2 V\n2,3 A\n", "x=1 2; U='2 V' '3 A'"),
+        ("x,U\n1,1l\n2,12\n3,13\n", "x=1 2 3; U='1l' '12' '13'"),
+    ]);
+    let table = read("U,I (mA),share\n1 mV,2 mA,3%\n1 V,3 mA,4%\n").table;
+    assert_eq!(
+        table.columns.iter().map(|column| column.label()).collect::<Vec<_>>(),
+        ["U (V)", "I (mA)", "share (%)"]
+    );
+}
+
+#[test]
+fn a_chosen_header_overrules() {
+    for (file, line, expected) in [
+        ("10,20\n10,20\n3,4.5\n", 1, "col_10=10 3; col_20=20 4.5"),
+        ("1;2;3\r\n4;5;6\r\nx,y\r\ncm,s\r\n1,2.5\r\n", 3, "x=1; y=2.5"),
+        ("# a b\nc d\n1 2\n", 1, "a=1; b=2"),
+        ("Second try\n1 2\n", 0, "col1=1; col2=2"),
+    ] {
+        let options = ReadOptions { header: Some(line), ..ReadOptions::default() };
+        assert_eq!(show(&read_table(file.as_bytes(), &options).unwrap()), expected);
+    }
+    assert!(read_table(b"1\n", &ReadOptions { header: Some(usize::MAX), ..ReadOptions::default() }).is_err());
 }
 
 #[test]
@@ -254,38 +282,14 @@ proptest! {
     }
 }
 
-fn reference_dir() -> PathBuf {
-    std::env::var_os("CREDENCE_REFERENCE_DIR").expect("CREDENCE_REFERENCE_DIR is not set").into()
-}
-
 #[test]
 #[ignore = "needs CREDENCE_REFERENCE_DIR"]
 fn real_files_give_the_expected_values() {
-    let folder = reference_dir().join("data/tables");
-    let expected: serde_json::Value =
-        serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
-    for (name, expected) in expected.as_object().unwrap() {
-        let Reading { table, warnings, .. } = read(fs::read(folder.join(name)).unwrap());
-        assert!(warnings.is_empty(), "{name}: {warnings:?}");
-        assert_eq!(expected["rows"], table.n_rows(), "{name}");
-        assert_eq!(expected["columns"].as_array().unwrap().len(), table.columns.len(), "{name}");
-        for (index, column) in table.columns.iter().enumerate() {
-            if expected["column_names_in_header_row"] == true {
-                assert_eq!(expected["columns"][index], column.heading, "{name}");
-            }
-            for (key, row) in [("first_row", 0), ("last_row", table.n_rows() - 1)] {
-                let cell = &expected[key][index];
-                match &column.values {
-                    Values::Text(cells) => assert_eq!(*cell, cells[row], "{name}"),
-                    Values::Numbers(cells) => {
-                        assert_eq!(cell.as_f64(), Some(cells[row]).filter(|value| !value.is_nan()), "{name}");
-                        let n_numbers = cells.iter().filter(|value| !value.is_nan()).count();
-                        assert_eq!(expected["numeric_cells_per_column"][index], n_numbers, "{name}");
-                    }
-                }
-            }
-        }
-    }
+    check_real_files(|path| {
+        let Reading { table, warnings, .. } = read(fs::read(path).unwrap());
+        assert!(warnings.is_empty(), "{path:?}: {warnings:?}");
+        table
+    });
 }
 
 #[test]
