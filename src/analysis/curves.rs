@@ -1,7 +1,9 @@
 //! The data beside the curves that sets of parameter values give, as plain numbers.
 
+mod cycle;
 mod histogram;
 
+pub use cycle::Cycle;
 pub use histogram::Histogram;
 
 use super::summary::QUANTILES;
@@ -47,14 +49,15 @@ pub struct Scatter {
     moments: Option<Tracer>,
 }
 
-/// The one period on to which periodic data are folded.
-#[derive(Clone, Copy)]
-pub struct Cycle {
-    /// It lies amid the data, where the phase is known best.
-    start: f64,
-    pub period: f64,
-    /// How many periods the data span.
-    pub n_repeats: f64,
+/// How the reader wants the data laid along x.
+#[derive(Clone, Copy, Default)]
+pub struct Framing<'a> {
+    /// The name of the column for the axis.
+    pub x: Option<&'a str>,
+    /// If the curve is periodic at these parameters, the data are folded on to one period.
+    pub folded_at: Option<&'a [f64]>,
+    /// The stretch of the axis that is zoomed in on, where curves get a finer grid.
+    pub window: Option<(f64, f64)>,
 }
 
 type Trace = dyn FnMut(&[f64]) -> Vec<f64>;
@@ -73,34 +76,9 @@ impl Tracer {
     }
 }
 
-impl Cycle {
-    /// From 0 to 1.
-    pub fn phase(&self, x: f64) -> f64 {
-        ((x - self.start) / self.period).rem_euclid(1.0)
-    }
-
-    fn of(observations: &Observations, column: usize, x: &[f64], parameters: &[f64]) -> Option<Self> {
-        let (low, high) = extent(x);
-        let period = observations.period(column, (low, high), parameters)?;
-        let n_repeats = (high - low) / period;
-        (n_repeats >= 2.0).then(|| Self {
-            start: low + (n_repeats / 2.0).floor() * period,
-            period,
-            n_repeats,
-        })
-    }
-}
-
 impl Curves {
-    /// `x` names the column that the user wants on the x axis. If the curve is periodic at the
-    /// parameters `folded_at`, the data are folded on to one period.
-    pub fn of(
-        model: &Model,
-        observations: &Observations,
-        x: Option<&str>,
-        folded_at: Option<&[f64]>,
-    ) -> Self {
-        let (column, is_smooth) = match observations.abscissa(x) {
+    pub fn of(model: &Model, observations: &Observations, framing: Framing) -> Self {
+        let (column, is_smooth) = match observations.abscissa(framing.x) {
             Abscissa::Histogram => return Self::over_histogram(observations),
             Abscissa::Smooth(column) => (Some(column), true),
             Abscissa::Rows(column) => (column, false),
@@ -128,7 +106,7 @@ impl Curves {
         let mut curves = Self::of_points(x_label, observations.label, Vec::new(), Vec::new());
         let smooth = column.filter(|_| is_smooth);
         if smooth
-            .and_then(|column| curves.trace_smoothly(observations, column, &mut scatter, folded_at))
+            .and_then(|column| curves.trace_smoothly(observations, column, &mut scatter, framing))
             .is_none()
         {
             let groups = scatter.group_column.filter(|_| column.is_some() && column != scatter.group_column);
@@ -137,27 +115,17 @@ impl Curves {
         Self { data: Data::Points(scatter), ..curves }
     }
 
-    /// The period that `of` would fold the data on to.
-    pub fn cycle_of(
-        model: &Model,
-        observations: &Observations,
-        x: Option<&str>,
-        parameters: &[f64],
-    ) -> Option<Cycle> {
-        let Abscissa::Smooth(column) = observations.abscissa(x) else { return None };
-        Cycle::of(observations, column, &model.column_values(column), parameters)
-    }
-
     fn trace_smoothly(
         &mut self,
         observations: &Observations,
         column: usize,
         scatter: &mut Scatter,
-        folded_at: Option<&[f64]>,
+        Framing { folded_at, window, .. }: Framing,
     ) -> Option<()> {
-        let cycle = folded_at.and_then(|parameters| Cycle::of(observations, column, &scatter.x, parameters));
-        let shown = grid_over(if cycle.is_some() { &[0.0, 1.0] } else { &scatter.x });
-        let unfolded = |&x: &f64| cycle.map_or(x, |cycle| cycle.start + x * cycle.period);
+        let cycle =
+            folded_at.and_then(|parameters| Cycle::over(observations, column, &scatter.x, parameters));
+        let shown = grid_over(if cycle.is_some() { &[0.0, 1.0] } else { &scatter.x }, window);
+        let unfolded = |&x: &f64| cycle.map_or(x, |cycle| cycle.at(x));
         let grid: Vec<f64> = shown.iter().map(unfolded).collect();
         self.line = Some(Tracer::of(observations.curve_on_grid(column, &grid)?));
         let components = observations.components_on_grid(column, &grid).into_iter();
@@ -304,13 +272,20 @@ fn standardised(values: &[f64], moments: &[f64]) -> Vec<f64> {
     values.iter().zip(means.iter().zip(sds)).map(residual).collect()
 }
 
-/// Even steps over the data, joined by even ratios where the data span decades, as they may on a log axis.
-fn grid_over(x: &[f64]) -> Vec<f64> {
+/// Even steps over the data and over the window, joined by even ratios where the data span decades, as
+/// they may on a log axis.
+fn grid_over(x: &[f64], window: Option<(f64, f64)>) -> Vec<f64> {
     let ((low, high), n) = (extent(x), (2 * x.len()).clamp(*GRID_RANGE.start(), *GRID_RANGE.end()));
-    let mut grid: Vec<f64> = (0..=n).map(|idx| low + (high - low) * idx as f64 / n as f64).collect();
+    let steps =
+        |low: f64, high: f64, n: usize| (0..=n).map(move |idx| low + (high - low) * idx as f64 / n as f64);
+    let window = window.map(|(from, to)| (from.max(low), to.min(high))).filter(|(from, to)| from < to);
+    let mut grid: Vec<f64> = match window {
+        Some((from, to)) => steps(low, high, *GRID_RANGE.start()).chain(steps(from, to, 800)).collect(),
+        None => steps(low, high, n).collect(),
+    };
     if low > 0.0 && high > 30.0 * low {
         grid.extend((1..200).map(|idx| low * (high / low).powf(f64::from(idx) / 200.0)));
-        grid.sort_by(f64::total_cmp);
     }
+    grid.sort_unstable_by(f64::total_cmp);
     grid
 }

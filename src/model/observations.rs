@@ -79,9 +79,12 @@ impl<'m> Observations<'m> {
     /// The mean of the likelihood, without the part that follows the noise of the row before.
     fn curve(&self) -> Expr<'m> {
         let mean = self.centre_and_spread()[0];
+        let reaches = |from: Node, to: Node| mean.graph.reach(&[from], |_| false).contains(&to);
         let is_noise = |term: Expr| {
-            self.looks_back(term.node)
-                && term.graph.reach(&[term.node], |_| false).contains(&self.likelihood.observed)
+            let mut lagged = self.model.parts.lagged.iter();
+            lagged.any(|&(result, argument)| {
+                reaches(term.node, result) && reaches(argument, self.likelihood.observed)
+            })
         };
         match mean.arguments_of(Op::Add) {
             Some([curve, noise, _] | [noise, curve, _]) if is_noise(noise) && !is_noise(curve) => curve,

@@ -44,9 +44,7 @@ pub fn draw(scene: &mut Scene, chart: &Chart, view: &View) {
         for (value, _) in &y_rulers[idx].ticks.marks {
             scene.horizontal_rule(&frame, *value, scene.theme.grid());
         }
-        for layer in &panel.layers {
-            layers::draw(scene, &frame, layer);
-        }
+        layers::draw(scene, &frame, &panel.layers);
         axes::border(scene, &frame);
         y_rulers[idx].draw_beside(scene, &frame, y_label_depth);
         if idx + 1 == chart.panels.len() {

@@ -6,7 +6,7 @@ pub use stage::{Stage, spans_decades};
 
 use super::posterior::Posterior;
 use super::{Axis, Chart, Figure, Layer, Mark, NEUTRAL, Panel};
-use crate::analysis::curves::{Curves, Data, quantiles};
+use crate::analysis::curves::{Curves, Data, Framing, quantiles};
 use crate::math::Points;
 use crate::project::Dataset;
 use stage::Plot;
@@ -79,7 +79,7 @@ impl Stage {
 
 /// The best fit and the 68% band of each of several named runs. Those with the same axes share a figure.
 pub fn overlaid(runs: &[(&str, &Posterior)]) -> Vec<Figure> {
-    let stages: Vec<Stage> = runs.iter().map(|(_, posterior)| posterior.stage(None)).collect();
+    let stages: Vec<Stage> = runs.iter().map(|(_, posterior)| posterior.stage(Framing::default())).collect();
     let mut charts: Vec<(&Plot, Vec<Layer>)> = Vec::new();
     for (colour, (&(name, posterior), stage)) in runs.iter().zip(&stages).enumerate() {
         for plot in &stage.plots {

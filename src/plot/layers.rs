@@ -11,12 +11,17 @@ use super::theme::Theme;
 const AREA_OPACITY: f64 = 0.22;
 const RULE_OPACITY: f64 = 0.7;
 
-pub fn draw(scene: &mut Scene, frame: &Frame, layer: &Layer) {
+pub fn draw(scene: &mut Scene, frame: &Frame, layers: &[Layer]) {
+    let n_points = points::n_in_view(frame, layers);
+    layers.iter().for_each(|layer| draw_one(scene, frame, layer, n_points));
+}
+
+fn draw_one(scene: &mut Scene, frame: &Frame, layer: &Layer, n_points: usize) {
     let theme = scene.theme;
     let colour = |opacity: f64| theme.colour(layer.colour, opacity);
     match &layer.mark {
         Mark::Points { x, y, errors } => {
-            points::draw(scene, frame, x, y, errors.as_deref().unwrap_or_default(), layer.colour);
+            points::draw(scene, frame, [x, y, errors.as_deref().unwrap_or_default()], layer.colour, n_points);
         }
         Mark::Rings { x, y } => points::draw_rings(scene, frame, x, y, layer.colour),
         Mark::Spans { x, y, errors } => points::draw_spans(scene, frame, x, y, errors, layer.colour),

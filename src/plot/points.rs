@@ -1,6 +1,7 @@
 //! Data points and their error bars, at a cost to the backend that the panel's area limits.
 
 use super::clip::Point;
+use super::figure::{Layer, Mark};
 use super::layers::place;
 use super::scale::Frame;
 use super::scene::{Scene, Shape};
@@ -8,7 +9,8 @@ use super::scene::{Scene, Shape};
 /// With more in view, points are merged pixel by pixel.
 const MAX_SEPARATE: usize = 4000;
 
-pub fn draw(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], errors: &[f64], colour: usize) {
+/// `n_in_view` counts the points of all the panel's layers, so that they are all drawn alike.
+pub fn draw(scene: &mut Scene, frame: &Frame, [x, y, errors]: [&[f64]; 3], colour: usize, n_in_view: usize) {
     let (top, bottom) = frame.y.span();
     // For each point in view from side to side: its place, and the visible part of its bar.
     let visible = x.iter().zip(y).enumerate().filter_map(|(idx, (&x, &y))| {
@@ -22,9 +24,8 @@ pub fn draw(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], errors: &[f6
             .map(|error| (frame.y.pixel(y + error).max(top), frame.y.pixel(y - error).min(bottom)));
         Some((across, Some(frame.y.pixel(y)).filter(|y| frame.y.covers(*y)), bar.filter(|bar| bar.0 < bar.1)))
     });
-    let few: Vec<_> = visible.clone().take(MAX_SEPARATE + 1).collect();
     let theme = scene.theme;
-    if few.len() > MAX_SEPARATE {
+    if n_in_view > MAX_SEPARATE {
         let (mut bars, mut dots) = (Coverage::new(frame), Coverage::new(frame));
         for (x, y, bar) in visible {
             if let Some((from, to)) = bar {
@@ -39,7 +40,8 @@ pub fn draw(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], errors: &[f6
         dots.draw(scene, colour, 0.55);
         return;
     }
-    let pixels_each = frame.x.length() / few.len() as f64;
+    let few: Vec<_> = visible.collect();
+    let pixels_each = frame.x.length() / n_in_view as f64;
     let radius = (0.9 + 0.6 * pixels_each.sqrt()).min(2.8);
     let bar_opacity = (0.15 + 0.08 * pixels_each).min(0.55);
     for &(x, _, bar) in &few {
@@ -53,6 +55,14 @@ pub fn draw(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], errors: &[f6
             scene.add(Shape::Dot { centre: (x, y), radius }, theme.colour(colour, 0.85));
         }
     }
+}
+
+/// It stops counting once there are too many to draw one by one.
+pub fn n_in_view(frame: &Frame, layers: &[Layer]) -> usize {
+    let across = layers
+        .iter()
+        .filter_map(|layer| if let Mark::Points { x, .. } = &layer.mark { Some(x) } else { None });
+    across.flatten().filter(|&&x| frame.x.covers(frame.x.pixel(x))).take(MAX_SEPARATE + 1).count()
 }
 
 pub fn draw_rings(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], colour: usize) {

@@ -3,6 +3,7 @@
 use super::document::Document;
 use super::fit::{self, Showing};
 use super::posterior::Posterior;
+use crate::analysis::curves::Framing;
 use crate::project::runs::Fitted;
 use crate::project::{Comparison, wording};
 
@@ -38,12 +39,9 @@ impl Document {
                 "The data, the best fit and its residuals. The bands hold 68% and 95% of the posterior's curves."
             }
         };
-        let folded = posterior.folded(None).filter(|stage| stage.is_best_folded());
-        for figure in folded.unwrap_or_else(|| posterior.stage(None)).fitted(
-            &posterior,
-            Showing::default(),
-            &posterior.tables,
-        ) {
+        let folded_at = posterior.best.as_deref().filter(|_| posterior.folding(None) == Some(true));
+        let stage = posterior.stage(Framing { folded_at, ..Framing::default() });
+        for figure in stage.fitted(&posterior, Showing::default(), &posterior.tables) {
             self.figure(&figure, caption);
         }
         let names = posterior.leading();

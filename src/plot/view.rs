@@ -39,6 +39,11 @@ impl View {
         !self.zooms.is_empty()
     }
 
+    /// The range that an axis is zoomed to.
+    pub fn zoom_of(&self, id: AxisId) -> Option<(f64, f64)> {
+        self.zooms.iter().find(|zoom| zoom.0 == id).map(|zoom| zoom.1)
+    }
+
     pub fn reset_zoom(&mut self) {
         self.zooms.clear();
     }
@@ -87,10 +92,9 @@ impl View {
 
     pub(super) fn scale(&self, id: AxisId, axis: &Axis, automatic: &dyn Fn(bool) -> Scale) -> Scale {
         let is_log = self.is_log(id, axis);
-        let zoom = self.zooms.iter().find(|zoom| zoom.0 == id).map(|zoom| zoom.1);
         let is_usable =
             |&(low, high): &(f64, f64)| low < high && (high - low).is_finite() && (low > 0.0 || !is_log);
-        match zoom.or(axis.range).filter(is_usable) {
+        match self.zoom_of(id).or(axis.range).filter(is_usable) {
             Some(range) => Scale::new(range, is_log, 0.0),
             None => automatic(is_log),
         }

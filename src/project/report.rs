@@ -19,6 +19,8 @@ use std::rc::Rc;
 
 /// The equal-weight draws that checks and curves are made from.
 const N_CHECKED: usize = 2000;
+/// The nanoseconds that a method spends on each point besides the likelihood, roughly.
+const SAMPLING_COST: f64 = 1000.0;
 /// The most numbers that are kept for export.
 const MAX_EXPORTED: usize = 5_000_000;
 
@@ -56,6 +58,8 @@ pub struct Findings {
     pub details: Details,
     pub tally: Tally,
     pub seconds: f64,
+    /// Roughly the seconds that its evaluations would take on an idle computer.
+    pub work: f64,
 }
 
 /// What figures and exports are made from.
@@ -82,6 +86,12 @@ pub struct Draws {
 impl Findings {
     pub fn is_reliable(&self) -> bool {
         self.troubles.is_empty()
+    }
+
+    /// Whether a fit with `growth` times the data would be worth making unasked. A very small one is,
+    /// even if the computer happened to be busy this time.
+    pub fn is_quick(&self, growth: f64) -> bool {
+        self.seconds * growth < 2.0 || self.work * growth < 0.3
     }
 
     /// Whether the modes other than the main one hold as much as 1% between them.
@@ -123,6 +133,7 @@ impl Report {
             goodness: Vec::new(),
             loo: None,
             seconds: 0.0,
+            work: 1e-9 * tally.evaluations as f64 * (model.likelihood_machine().cost() + SAMPLING_COST),
             troubles,
             evidence,
             summary,

@@ -6,8 +6,8 @@ use super::state::{Action, Dispatch, State, active_spec};
 use super::{address, window};
 use crate::infer::{Failure, Progress};
 use crate::plot::posterior::Posterior;
-use crate::project::{self, Spec};
-use crate::worker::{Client, MethodCard, News};
+use crate::project::{self, Report, Spec};
+use crate::worker::{Client, MethodCard, News, Wanted};
 use futures::FutureExt;
 use futures::future::abortable;
 use gloo_timers::callback::Timeout;
@@ -32,6 +32,7 @@ pub struct Runner {
 struct Errand {
     assignment: Shared<Assignment>,
     client: Rc<Client>,
+    dispatch: Dispatch,
     progress: UseStateSetter<Progress>,
     glimpse: UseStateSetter<Option<(Shared<Assignment>, Shared<Posterior>)>>,
 }
@@ -49,10 +50,10 @@ pub fn use_runner(state: &State, dispatch: &Dispatch) -> Runner {
         let (progress, glimpse) = (progress.setter(), glimpse.setter());
         move |assignment| {
             let handle = assignment.clone().map(|assignment| {
-                let errand = Errand { assignment, client: client.clone(), progress, glimpse };
+                let errand = Errand { assignment, client: client.clone(), dispatch, progress, glimpse };
                 let (work, handle) = abortable(async move {
                     let answer = errand.carry_out().await;
-                    dispatch.dispatch(Action::Run(RunAction::Finish(errand.assignment, answer)));
+                    errand.dispatch.dispatch(Action::Run(RunAction::Finish(errand.assignment, answer)));
                 });
                 spawn_local(work.map(drop));
                 handle
@@ -106,38 +107,74 @@ impl Errand {
         }
         let mut spec = active_spec(project);
         spec.settings.extensions += u32::from(*goal == Goal::Extend);
-        match self.fit(spec, project.model().x.clone(), true, String::new()).await {
+        match self.fit(spec, project.model().x.clone(), Wanted::Gallery, String::new()).await {
             Ok(fitted) => Answer::Fitted(fitted),
             Err(failure) => Answer::Failed(describe(&failure, &project.model().text)),
         }
     }
 
+    /// Trying other priors takes several more fits, so the rest of a comparison is shown first.
     async fn compare(&self) -> Answer {
-        let Assignment { project, earlier, .. } = &*self.assignment;
+        let Assignment { earlier, is_unasked, .. } = &*self.assignment;
+        let mut known = earlier.clone();
+        if !is_unasked {
+            let preview = self.weigh(&known, false).await;
+            known.splice(..0, preview.fits.iter().cloned());
+            self.dispatch.dispatch(Action::Run(RunAction::Preview(self.assignment.clone(), preview)));
+        }
+        Answer::Compared(self.weigh(&known, true).await)
+    }
+
+    async fn weigh(&self, known: &[Shared<Fitted>], tries_priors: bool) -> Shared<Compared> {
+        let project = &self.assignment.project;
         let (candidates, mut fits) = (project.candidates(), Vec::new());
         let fit = async |spec: Spec| {
-            let model = candidates.iter().find(|(_, own)| Spec { wants_loo: true, ..own.clone() } == spec);
-            let prefix = format!("{}: ", model.map_or("Trying other priors", |(model, _)| &model.name));
-            let known = earlier.iter().flat_map(|compared| &compared.fits).find(|fitted| fitted.spec == spec);
-            let fitted = match known {
-                Some(fitted) => fitted.clone(),
-                None => {
-                    self.fit(spec, model.and_then(|(model, _)| model.x.clone()), model.is_some(), prefix)
-                        .await?
+            let plain = Spec { wants_loo: false, ..spec.clone() };
+            let model = candidates.iter().find(|(_, own)| *own == plain).map(|(model, _)| *model);
+            let find = |spec: &Spec| known.iter().find(|fitted| fitted.spec == *spec);
+            let fitted = match (find(&spec), find(&plain), model) {
+                (Some(fitted), ..) => fitted.clone(),
+                (_, Some(unscored), _) => self.score(unscored, spec).await?,
+                (.., Some(model)) => {
+                    self.fit(spec, model.x.clone(), Wanted::Gallery, format!("{}: ", model.name)).await?
                 }
+                _ if tries_priors => {
+                    self.fit(spec, None, Wanted::Findings, "Trying other priors: ".to_owned()).await?
+                }
+                _ => return Err("It has not been tried yet.".to_owned().into()),
             };
             fits.push(fitted.clone());
             Ok(fitted.report.findings.clone())
         };
         let comparison = project::compare(project, fit).await;
-        Answer::Compared(Shared::new(Compared { project: project.clone(), comparison, fits }))
+        Shared::new(Compared { project: project.clone(), comparison, fits })
+    }
+
+    /// What fitting `spec` would give, from a fit that differs only in having no leave-one-out score.
+    async fn score(
+        &self,
+        Fitted { x, model, report, .. }: &Fitted,
+        spec: Spec,
+    ) -> Result<Shared<Fitted>, Failure> {
+        let Report { mut findings, gallery } = report.clone();
+        if let Some(gallery) = &gallery {
+            self.progress.set(Progress { stage: "Scoring".to_owned(), share: 0.0 });
+            let wanted = Wanted::Score(Box::new(findings), gallery.shown.clone());
+            findings = self.client.fit(spec.clone(), wanted, drop).await?.findings;
+        }
+        Ok(Shared::new(Fitted {
+            spec,
+            x: x.clone(),
+            model: model.clone(),
+            report: Report { findings, gallery },
+        }))
     }
 
     async fn fit(
         &self,
         spec: Spec,
         x: Option<String>,
-        with_gallery: bool,
+        wanted: Wanted,
         prefix: String,
     ) -> Result<Shared<Fitted>, Failure> {
         let Spec { text, tables, .. } = spec.clone();
@@ -160,7 +197,7 @@ impl Errand {
             }
         };
         hear(News::Progress(Progress { stage: "Starting".to_owned(), share: 0.0 }));
-        let report = self.client.fit(spec.clone(), with_gallery, hear).await?;
+        let report = self.client.fit(spec.clone(), wanted, hear).await?;
         Ok(Shared::new(Fitted { spec, x, model: (**model).clone()?, report }))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::MethodCard;
 use super::peer::Peer;
-use super::protocol::{BUILD, News, Order, Reply, Request, RunId};
+use super::protocol::{BUILD, News, Order, Reply, Request, RunId, Wanted};
 use crate::infer::Failure;
 use crate::project::{Report, Spec};
 use futures::channel::oneshot;
@@ -50,12 +50,12 @@ impl Client {
     pub async fn fit(
         self: &Rc<Self>,
         spec: Spec,
-        with_gallery: bool,
+        wanted: Wanted,
         on_news: impl Fn(News) + 'static,
     ) -> Result<Report, Failure> {
         self.stop();
         self.last_run.set(self.last_run.get() + 1);
-        let order = Order { run: self.last_run.get(), spec, with_gallery, n_workers: self.n_workers };
+        let order = Order { run: self.last_run.get(), spec, wanted, n_workers: self.n_workers };
         let (result, answer) = oneshot::channel();
         self.awaited.replace(Some(Awaited { order, on_news: Rc::new(on_news), result }));
         self.submit();

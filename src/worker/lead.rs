@@ -2,11 +2,12 @@
 
 use super::pacer::{Pacer, Throttle};
 use super::peer::Peer;
-use super::protocol::{News, Order, Reply, Request, RunId};
+use super::protocol::{News, Order, Reply, Request, RunId, Wanted};
 use super::reply;
+use crate::analysis::predictive;
 use crate::infer::{Done, Failure, Host, Job, Progress};
 use crate::math::Points;
-use crate::project::{Fit, Report, Spec};
+use crate::project::{Findings, Fit, Report, Spec};
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::{self, AbortHandle, LocalBoxFuture, abortable};
@@ -58,10 +59,14 @@ impl Lead {
 }
 
 async fn fulfil(
-    Order { run, mut spec, with_gallery, .. }: Order,
+    Order { run, mut spec, wanted, .. }: Order,
     helpers: Vec<Rc<Remote>>,
     finished: &Cell<Option<Finished>>,
 ) -> Result<Report, Failure> {
+    if let Wanted::Score(findings, draws) = wanted {
+        let loo = Some(predictive::leave_one_out(&spec.compile()?, &draws));
+        return Ok(Report { findings: Findings { loo, ..*findings }, gallery: None });
+    }
     let (mut fit, crew) = match finished.take().filter(|finished| finished.extended_spec == spec) {
         Some(Finished { fit, crew, .. }) => (fit, crew),
         None => {
@@ -71,7 +76,7 @@ async fn fulfil(
     };
     crew.reported_run.set(run);
     crew.started_ms.set(Date::now());
-    let report = fit.advance(with_gallery).await?;
+    let report = fit.advance(matches!(wanted, Wanted::Gallery)).await?;
     spec.settings.extensions += 1;
     finished.set(Some(Finished { extended_spec: spec, fit, crew }));
     Ok(report)

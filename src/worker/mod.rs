@@ -13,7 +13,7 @@ mod protocol;
 
 pub use catalogue::{MethodCard, SettingCard};
 pub use client::Client;
-pub use protocol::News;
+pub use protocol::{News, Wanted};
 
 use gloo_events::EventListener;
 use protocol::{Reply, Request};

@@ -3,7 +3,7 @@
 use super::MethodCard;
 use crate::infer::{Done, Failure, Job, Progress};
 use crate::math::Points;
-use crate::project::{Report, Spec};
+use crate::project::{Findings, Report, Spec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -31,9 +31,17 @@ pub enum Request {
 pub struct Order {
     pub run: RunId,
     pub spec: Spec,
-    pub with_gallery: bool,
+    pub wanted: Wanted,
     /// The lead counts as one.
     pub n_workers: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Wanted {
+    Findings,
+    Gallery,
+    /// These findings of an earlier fit, with the leave-one-out score of its draws added.
+    Score(Box<Findings>, Points),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -85,7 +85,12 @@ impl<'m> Observations<'m> {
     pub fn error_bars(&self, x_errors: Option<usize>) -> (Machine, bool) {
         let (graph, columns) = (&self.model.graph, &self.model.parts.columns);
         let is_x_error = |part: Expr| x_errors.is_some_and(|column| columns[column].node == part.node);
-        let bars = self.centre_and_spread()[1].rebuilt(|part| is_x_error(part).then(|| graph.constant(0.0)));
+        // Correlated noise scatters about the curve as it does in the first row, which follows no other.
+        let [mean, sd] = self.centre_and_spread();
+        let is_correlated = mean.node != self.curve().node;
+        let looks_back =
+            |part: Expr| is_correlated && self.model.parts.lagged.iter().any(|found| found.0 == part.node);
+        let bars = sd.rebuilt(|part| (is_x_error(part) || looks_back(part)).then(|| graph.constant(0.0)));
         (self.model.by_parameters(&[self.in_every_row(bars)]), bars.varies())
     }
 

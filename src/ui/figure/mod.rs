@@ -16,7 +16,7 @@ use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
 
 use super::shared::Shared;
-use crate::plot::{Figure, Frame, RowId, View};
+use crate::plot::{AxisId, Figure, Frame, RowId, View};
 use gestures::{Surface, use_gestures};
 use screen::use_screen;
 use sheets::Sheets;
@@ -32,6 +32,9 @@ pub struct FigureViewProps {
     /// Hears of the row behind a point that is clicked, or chosen by keyboard.
     #[prop_or_default]
     pub onpick: Option<Callback<RowId>>,
+    /// Hears of the range of x that is zoomed to.
+    #[prop_or_default]
+    pub onzoom: Callback<Option<(f64, f64)>>,
     /// Controls to stand beside the caption.
     #[prop_or_default]
     pub children: Html,
@@ -47,6 +50,8 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
     let (labels, chosen) = (props.figure.axis_labels(), use_state_eq(<(Vec<String>, View)>::default));
     let view = if chosen.0 == labels { chosen.1.clone() } else { View::default() };
     let onview = use_callback(labels, move |view: View, labels| chosen.set((labels.clone(), view)));
+    let onzoom = props.onzoom.clone();
+    use_effect_with(view.zoom_of(AxisId::X), move |window| onzoom.emit(*window));
 
     let inputs = (props.figure.clone(), view.clone(), screen);
     let scene = use_memo(inputs.clone(), |(figure, view, screen)| {

@@ -41,7 +41,7 @@ pub fn ComparisonCard(ComparisonCardProps { project, compared, dispatch }: &Comp
             <div class="card-head">
                 <h2>{ "Comparison" }</h2>
                 <div class="actions">
-                    <button type="button" class="quiet small" disabled={compared.is_some() && !is_outdated}
+                    <button type="button" class="quiet small"
                         onclick={act(dispatch, || Action::Run(RunAction::Start(Goal::Compare)))}>{ "Compare" }</button>
                     { save }
                     if compared.is_some() { { button("Close", act(dispatch, || Action::Run(RunAction::CloseComparison))) } }

@@ -17,7 +17,7 @@ pub struct PosteriorProps {
 
 #[function_component]
 pub fn Corner(PosteriorProps { posterior }: &PosteriorProps) -> Html {
-    let (names, chooser) = use_choice(posterior.varying(), posterior.leading());
+    let (names, chooser) = use_choice(posterior.offered(), posterior.leading());
     let has_ellipses = use_state_eq(|| false);
     let figure = use_memo((posterior.clone(), names, *has_ellipses), |(posterior, names, has_ellipses)| {
         Shared::new(posterior.corner(names, *has_ellipses))

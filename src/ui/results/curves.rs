@@ -1,6 +1,7 @@
 //! The data with the fitted curves, and the choice of which to draw.
 
-use crate::plot::fit::{Overlay, Showing, Stage};
+use crate::analysis::curves::Framing;
+use crate::plot::fit::{Overlay, Showing};
 use crate::plot::posterior::Posterior;
 use crate::plot::{Figure, RowId};
 use crate::project::Dataset;
@@ -40,15 +41,18 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
         overlays.iter().map(|offered| offered.0).find(|offered| *offered == *chosen).unwrap_or_default();
     let showing = Showing { overlay, has_components: *has_components };
 
+    let folding = *use_memo((posterior.clone(), x.clone()), |(posterior, x)| posterior.folding(x.as_deref()));
+    let is_folded = folding.is_some_and(|is_better| wants_folding.unwrap_or(is_better));
+    let window = use_state_eq(|| None);
+    let onzoom = use_callback(window.setter(), |next, window| window.set(next));
     // The glimpses of one fit share its model, and so a stage. Holding the model keeps its address unique.
-    let plain = use_memo((Rc::as_ptr(&posterior.model), x.clone()), |(_, x)| {
-        (Shared::new(posterior.stage(x.as_deref())), posterior.model.clone())
+    let framing = (Rc::as_ptr(&posterior.model), is_folded.then(|| posterior.clone()), x.clone(), *window);
+    let staged = use_memo(framing, |(.., x, window)| {
+        let folded_at = posterior.best.as_deref().filter(|_| is_folded);
+        let stage = posterior.stage(Framing { x: x.as_deref(), folded_at, window: *window });
+        (Shared::new(stage), posterior.model.clone())
     });
-    let folded = use_memo((posterior.clone(), x.clone()), |(posterior, x)| {
-        posterior.folded(x.as_deref()).map(Shared::new)
-    });
-    let is_folded = (*folded).as_ref().is_some_and(|stage| wants_folding.unwrap_or(stage.is_best_folded()));
-    let stage: Shared<Stage> = (*folded).clone().filter(|_| is_folded).unwrap_or(plain.0.clone());
+    let stage = &staged.0;
 
     // A row number means nothing in a table whose cells have changed since the fit.
     let is_same_data =
@@ -71,12 +75,13 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
             if stage.has_components() {
                 <span class="toggles">{ toggle("Components", showing.has_components, toggle_components) }</span>
             }
-            if folded.is_some() { <span class="toggles">{ toggle("Fold", is_folded, toggle_folding) }</span> }
+            if folding.is_some() { <span class="toggles">{ toggle("Fold", is_folded, toggle_folding) }</span> }
         }
     };
     let view = |(idx, figure): (usize, &Shared<Figure>)| {
         html! {
             <FigureView figure={figure.clone()} title={title.clone()} onpick={onpick.clone().filter(|_| is_same_data)}
+                onzoom={onzoom.clone()}
                 description="The data, with the model's curves where it has any. The Table button gives the numbers.">
                 if idx == 0 { { controls.clone() } }
             </FigureView>

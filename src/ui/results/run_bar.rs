@@ -19,6 +19,7 @@ pub fn RunBar(RunProps { bench: Bench { state, dispatch, .. }, runner }: &RunPro
     let (status, share) = match activity {
         Activity::Idle => ("Ready", 0.0),
         Activity::Running(_) => (progress.stage.as_str(), progress.share),
+        Activity::Done if state.follows_edits() => ("Done. Edits rerun it.", 1.0),
         Activity::Done => ("Done", 1.0),
         Activity::Stopped => ("Stopped", 0.0),
         Activity::Stalled => ("Could not refit. Run says why.", 0.0),

@@ -4,17 +4,19 @@ pub use crate::project::runs::Fitted;
 
 use super::{Change, State, active_spec, unused};
 use crate::plot::posterior::Posterior;
-use crate::project::{Comparison, NamedModel, Origin, Project, Spec};
+use crate::project::{Comparison, Dataset, NamedModel, Origin, Project, Spec};
 use crate::ui::shared::Shared;
 
-/// Work that is expected to take fewer seconds than this is redone without being asked for.
-const QUICK: f64 = 2.0;
+/// How many results are held on to, in case they are to be compared.
+const N_RECENT: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Runs {
     pub activity: Activity,
     pub fitted: Option<Shared<Fitted>>,
     pub compared: Option<Shared<Compared>>,
+    /// The latest first.
+    recent: Vec<Shared<Fitted>>,
     /// What was last given to the workers to fit, however that ended.
     attempted: Option<Spec>,
     /// Set by Stop, until the user starts something again.
@@ -39,8 +41,8 @@ pub struct Assignment {
     pub goal: Goal,
     /// Whether it follows an edit, and not a request.
     pub is_unasked: bool,
-    /// Its fits need not be made again.
-    pub earlier: Option<Shared<Compared>>,
+    /// Fits that need not be made again.
+    pub earlier: Vec<Shared<Fitted>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,6 +72,8 @@ pub enum RunAction {
     Refit,
     Stop,
     Finish(Shared<Assignment>, Answer),
+    /// A comparison that still lacks its test of other priors.
+    Preview(Shared<Assignment>, Shared<Compared>),
     /// Fits this text as a further model, so that the user's own is kept and the two can be compared.
     Remedy(String),
     CloseComparison,
@@ -97,12 +101,20 @@ impl State {
             RunAction::Finish(assignment, answer) if self.assignment() == Some(&assignment) => {
                 self.finish(&assignment, answer);
             }
-            RunAction::Refit | RunAction::Stop | RunAction::Finish(..) => {}
+            RunAction::Preview(assignment, compared) if self.assignment() == Some(&assignment) => {
+                self.runs.compared = Some(compared);
+            }
+            RunAction::Refit | RunAction::Stop | RunAction::Finish(..) | RunAction::Preview(..) => {}
             RunAction::Remedy(text) => {
                 self.change(Change::Step, |project| add_model(project, "with correlated noise", text));
                 self.start(Goal::FitThenCompare);
             }
-            RunAction::CloseComparison => self.runs.compared = None,
+            RunAction::CloseComparison => {
+                if self.assignment().is_some_and(|assignment| assignment.goal == Goal::Compare) {
+                    self.runs.activity = Activity::Done;
+                }
+                self.runs.compared = None;
+            }
             RunAction::Keep => {
                 self.change(Change::Step, Project::keep_run);
                 self.refresh_comparison();
@@ -130,15 +142,20 @@ impl State {
         self.runs.fitted.as_ref().is_some_and(|fitted| fitted.spec != active_spec(&self.project))
     }
 
-    /// Whether the fit should be redone unasked, provided that the model compiles.
+    /// Whether the fit is small enough to be redone at each edit, and the user has not stopped it.
+    pub fn follows_edits(&self) -> bool {
+        let is_quick = |fitted: &Shared<Fitted>| {
+            let growth = (n_rows(&self.project.tables) / n_rows(&fitted.spec.tables)).max(1.0);
+            fitted.report.findings.is_quick(growth)
+        };
+        !self.runs.is_held && self.runs.fitted.as_ref().is_some_and(is_quick)
+    }
+
+    /// Whether it should be redone now, provided that the model compiles.
     pub fn wants_refit(&self) -> bool {
-        let Some(fitted) = &self.runs.fitted else { return false };
-        let spec = active_spec(&self.project);
-        let is_free = !self.runs.is_held && self.assignment().is_none_or(|assignment| assignment.is_unasked);
-        let growth = (n_rows(&spec) / n_rows(&fitted.spec)).max(1.0);
-        is_free
-            && self.runs.attempted.as_ref() != Some(&spec)
-            && fitted.report.findings.seconds * growth < QUICK
+        self.follows_edits()
+            && self.assignment().is_none_or(|assignment| assignment.is_unasked)
+            && self.runs.attempted != Some(active_spec(&self.project))
     }
 
     pub(super) fn start(&mut self, goal: Goal) {
@@ -150,7 +167,8 @@ impl State {
         if goal != Goal::Compare {
             self.runs.attempted = Some(active_spec(&self.project));
         }
-        let (project, earlier) = (self.project.clone(), self.runs.compared.clone());
+        let compared = self.runs.compared.iter().flat_map(|compared| &compared.fits);
+        let (project, earlier) = (self.project.clone(), compared.chain(&self.runs.recent).cloned().collect());
         self.runs.activity =
             Activity::Running(Shared::new(Assignment { project, goal, is_unasked, earlier }));
     }
@@ -165,6 +183,8 @@ impl State {
                 {
                     self.amend(|project| project.settings = fitted.spec.settings.clone());
                 }
+                self.runs.recent.insert(0, fitted.clone());
+                self.runs.recent.truncate(N_RECENT);
                 (self.runs.attempted, self.runs.fitted) = (Some(fitted.spec.clone()), Some(fitted));
                 match assignment.goal {
                     Goal::FitThenCompare => self.assign(Goal::Compare, false),
@@ -180,18 +200,14 @@ impl State {
 
     /// Brings the comparison up to date, if all its fits are quick and the workers have nothing else to do.
     fn refresh_comparison(&mut self) {
-        let Runs { fitted, compared, is_held, .. } = &self.runs;
+        let Runs { compared, .. } = &self.runs;
         if compared.is_none() && self.project.runs.is_empty() {
             return;
         }
-        let mut fits = fitted.iter().chain(compared.iter().flat_map(|compared| &compared.fits));
-        let is_quick = fitted.is_some() && fits.all(|fitted| fitted.report.findings.seconds < QUICK);
+        let mut fits = compared.iter().flat_map(|compared| &compared.fits);
+        let is_quick = self.follows_edits() && fits.all(|fitted| fitted.report.findings.is_quick(1.0));
         let is_free = self.assignment().is_none_or(|found| found.is_unasked && found.goal == Goal::Compare);
-        if is_quick
-            && is_free
-            && !is_held
-            && compared.as_ref().is_none_or(|found| found.is_outdated(&self.project))
-        {
+        if is_quick && is_free && compared.as_ref().is_none_or(|found| found.is_outdated(&self.project)) {
             self.assign(Goal::Compare, true);
         }
     }
@@ -227,8 +243,8 @@ fn add_model(project: &mut Project, difference: &str, text: String) {
 }
 
 /// A hundred are added, since so few take no longer than none.
-fn n_rows(spec: &Spec) -> f64 {
-    let counts = spec.tables.iter().map(|dataset| match &dataset.origin {
+fn n_rows(tables: &[Dataset]) -> f64 {
+    let counts = tables.iter().map(|dataset| match &dataset.origin {
         Origin::Rows(table) => table.n_rows(),
         Origin::Recipe(recipe) => recipe.n_rows,
     });

@@ -1,0 +1,72 @@
+//! The prior of a quantity against its posterior.
+
+use super::{POSTERIOR, Posterior};
+use crate::analysis::density::Marginal;
+use crate::math::stats::extent;
+use crate::plot::fit::spans_decades;
+use crate::plot::{Axis, Chart, Figure, Layer, Mark, NEUTRAL, Panel};
+
+const PRIOR: usize = 2;
+const N_STEPS: u32 = 400;
+
+/// Values, and the density at each to within a factor.
+type Density = (Vec<f64>, Vec<f64>);
+
+impl Posterior {
+    /// Each is scaled to a height of 1. An improper prior is left out.
+    pub fn against_prior(&self, name: &str) -> Option<Figure> {
+        let idx = self.position(name)?;
+        let is_improper = match self.model.parts.parameters.get(idx) {
+            Some(parameter) => parameter.is_flat,
+            None => self.model.improper_parameter().is_some(),
+        };
+        let n_draws = if is_improper { 0 } else { (20_000 / self.draws.dim().max(1)).clamp(200, 4000) };
+        let [prior, posterior] = [&self.prior_draws(n_draws), &self.draws].map(|sets| {
+            self.columns(sets, &[idx]).concat().into_iter().filter(|x| x.is_finite()).collect::<Vec<_>>()
+        });
+        let is_log = spans_decades(&prior, 40.0) && posterior.iter().all(|&x| x > 0.0);
+        let prior = self.exact_prior(idx, extent(&posterior), is_log).or_else(|| smoothed(&prior, is_log));
+
+        let mut layers = Vec::new();
+        let densities =
+            [(prior, "Prior", PRIOR), (Some(smoothed(&posterior, is_log)?), "Posterior", POSTERIOR)];
+        for (density, label, colour) in densities {
+            let Some((x, heights)) = density else { continue };
+            let peak = extent(&heights).1;
+            let y: Vec<f64> = heights.iter().map(|height| height / peak).collect();
+            layers.push(Layer::new(
+                Mark::Band { x: x.clone(), low: vec![0.0; x.len()], high: y.clone() },
+                colour,
+            ));
+            layers.push(Layer::new(Mark::Line { x, y }, colour).label(label));
+        }
+        let truth = self.truths()[idx].filter(|truth| truth.is_finite());
+        layers.extend(truth.map(|truth| Layer::new(Mark::VerticalRule(truth), NEUTRAL).label("True value")));
+        let y = Axis::new(if is_log { "Density per decade" } else { "Relative density" }).range(0.0, 1.08);
+        let x = Axis { is_log, ..Axis::new(name) };
+        Some(Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.55)] }))
+    }
+
+    /// From its formula, if the quantity is a parameter with one. It reaches as far as the posterior does.
+    fn exact_prior(&self, idx: usize, posterior: (f64, f64), is_log: bool) -> Option<Density> {
+        let [least, greatest] = self.model.parts.parameters.get(idx)?.limits;
+        let mut marginal = self.model.marginal(idx)?;
+        let low = least
+            .filter(|&least| least > 0.0 || !is_log)
+            .unwrap_or(marginal.quantile(0.005).min(posterior.0));
+        let high = greatest.unwrap_or(marginal.quantile(0.995).max(posterior.1));
+        let point = |step: u32| {
+            // A density may be infinite at the very end of its range.
+            let share = (f64::from(step) + 0.5) / f64::from(N_STEPS);
+            let x = if is_log { low * (high / low).powf(share) } else { low + (high - low) * share };
+            (x, marginal.log_density(x).exp() * if is_log { x } else { 1.0 })
+        };
+        Some((0..N_STEPS).map(point).unzip())
+    }
+}
+
+fn smoothed(draws: &[f64], is_log: bool) -> Option<Density> {
+    let marginal =
+        Marginal::new(&draws.iter().map(|&x| if is_log { x.ln() } else { x }).collect::<Vec<_>>())?;
+    Some((marginal.grid().into_iter().map(|x| if is_log { x.exp() } else { x }).collect(), marginal.density))
+}
