@@ -10,7 +10,7 @@ use super::summary::QUANTILES;
 use crate::math::Points;
 use crate::math::stats::{Sorted, extent, significant};
 use crate::model::engine::Machine;
-use crate::model::{Abscissa, Model, Observations};
+use crate::model::{Abscissa, Family, Model, Observations};
 use std::cell::RefCell;
 
 /// Roughly the nanoseconds that the curves of one figure may take. A dear model gets fewer of them.
@@ -79,7 +79,7 @@ impl Tracer {
 impl Curves {
     pub fn of(model: &Model, observations: &Observations, framing: Framing) -> Self {
         let (column, is_smooth) = match observations.abscissa(framing.x) {
-            Abscissa::Histogram => return Self::over_histogram(observations),
+            Abscissa::Histogram => return Self::over_histogram(model, observations),
             Abscissa::Smooth(column) => (Some(column), true),
             Abscissa::Rows(column) => (column, false),
         };
@@ -156,12 +156,26 @@ impl Curves {
         self.line = Some(Tracer(RefCell::new(Box::new(move |set| arranged(machine.run(set)))), cost));
     }
 
-    fn over_histogram(observations: &Observations) -> Self {
+    fn over_histogram(model: &Model, observations: &Observations) -> Self {
         let histogram = Histogram::of(observations);
         let line =
             histogram.expected(observations).map(|expected| Tracer(RefCell::new(Box::new(expected)), 0.0));
-        let grid = histogram.edges.windows(2).map(|pair| f64::midpoint(pair[0], pair[1])).collect();
-        Self { grid, line, ..Self::bare(observations.label, "Count", Data::Histogram(histogram)) }
+        let grid: Vec<f64> = histogram.edges.windows(2).map(|pair| f64::midpoint(pair[0], pair[1])).collect();
+        // Only a Poisson process has a rate that is written as a sum of terms.
+        let is_process = matches!(observations.likelihood.family, Family::Process);
+        let column = model
+            .parts
+            .columns
+            .iter()
+            .position(|found| is_process && found.name == observations.likelihood.name);
+        let width = histogram.edges[1] - histogram.edges[0];
+        let per_bin = |(name, mut rate): (&str, Machine)| {
+            let counts = move |set: &[f64]| rate.run(set).iter().map(|rate| rate * width).collect();
+            (name.to_owned(), Tracer(RefCell::new(Box::new(counts)), 0.0))
+        };
+        let rates = column.into_iter().flat_map(|column| observations.components_on_grid(column, &grid));
+        let components = rates.map(per_bin).collect();
+        Self { grid, line, components, ..Self::bare(observations.label, "Count", Data::Histogram(histogram)) }
     }
 
     /// For a model with no `~` likelihood: the columns that it uses, with no curve.

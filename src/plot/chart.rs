@@ -10,7 +10,7 @@ use super::{layers, legend};
 
 const PANEL_GAP: f64 = 12.0;
 const RIGHT_MARGIN: f64 = 14.0;
-const MIN_PANEL_HEIGHT: f64 = 64.0;
+const MIN_PANEL_HEIGHT: f64 = 74.0;
 
 pub fn draw(scene: &mut Scene, chart: &Chart, view: &View) {
     let font_size = if scene.width < 480.0 { 11.0 } else { 12.0 };

@@ -8,6 +8,7 @@ use super::posterior::Posterior;
 use super::{Axis, Chart, Figure, Layer, Mark, NEUTRAL, Panel};
 use crate::analysis::curves::{Curves, Data, Framing, quantiles};
 use crate::math::Points;
+use crate::math::stats::extent;
 use crate::project::Dataset;
 use stage::Plot;
 
@@ -45,11 +46,13 @@ impl Stage {
         let values = values.filter(|values| values.len() == self.n_parameters);
         let prior = prior.filter(|prior| prior.dim() == self.n_parameters);
         let figure = |plot: &Plot| {
-            let faint = prior.iter().flat_map(|prior| spread(&plot.curves, prior, Overlay::PriorCurves));
-            let mut layers: Vec<Layer> = faint.map(Layer::outside_range).collect();
-            layers.extend(plot.data(values, false, tables));
-            let curve = values.and_then(|values| line(&plot.curves, values, BEST));
-            layers.extend(curve.map(|layer| layer.label("Curve").outside_range()));
+            let data = plot.data(values, false, tables);
+            let curve = values.and_then(|values| line(&plot.curves, values, BEST)).map(|curve| {
+                let label = format!("Curve{}", whereabouts(&curve, &data));
+                curve.label(&label).outside_range()
+            });
+            let faint = prior.into_iter().flat_map(|prior| prior_curves(plot, prior));
+            let layers = faint.chain(data).chain(curve).collect();
             chart(plot, layers, None)
         };
         self.plots.iter().map(figure).collect()
@@ -104,6 +107,32 @@ pub fn overlaid(runs: &[(&str, &Posterior)]) -> Vec<Figure> {
         }
     }
     charts.into_iter().map(|(plot, layers)| chart(plot, layers, None)).collect()
+}
+
+/// They are kept, since they stay the same as a slider moves.
+fn prior_curves(plot: &Plot, sets: &Points) -> Vec<Layer> {
+    let mut kept = plot.prior_curves.borrow_mut();
+    if kept.0 != *sets {
+        let layers = spread(&plot.curves, sets, Overlay::PriorCurves).into_iter().map(Layer::outside_range);
+        *kept = (sets.clone(), layers.collect());
+    }
+    kept.1.clone()
+}
+
+/// Where to look for a curve that may be out of sight.
+fn whereabouts(curve: &Layer, data: &[Layer]) -> &'static str {
+    let heights = |layer: &Layer| match &layer.mark {
+        Mark::Points { y, .. } | Mark::Line { y, .. } => extent(y),
+        Mark::Histogram { heights, .. } => (0.0, extent(heights).1),
+        _ => extent(&[]),
+    };
+    let ends: Vec<f64> = data.iter().flat_map(|layer| <[f64; 2]>::from(heights(layer))).collect();
+    match (heights(curve), extent(&ends)) {
+        ((low, high), _) if low > high => " (undefined)",
+        ((low, _), (_, top)) if low > top => " (above all the data)",
+        ((_, high), (bottom, _)) if high < bottom => " (below all the data)",
+        _ => "",
+    }
 }
 
 fn chart(plot: &Plot, layers: Vec<Layer>, below: Option<Panel>) -> Figure {

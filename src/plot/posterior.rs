@@ -142,7 +142,11 @@ impl Posterior {
 pub fn best_fit(model: &Model, report: &Report, mode: Option<usize>) -> Option<Vec<f64>> {
     match report.findings.peak.as_ref().filter(|_| mode.is_none()) {
         Some(peak) => Some(peak.values[..report.findings.n_parameters].to_vec()),
-        None => likeliest(model, &draws(report, mode)),
+        None => likeliest(model, &draws(report, mode)).or_else(|| {
+            // A mode may be too light to have any of the draws.
+            let means = &report.findings.modes[mode?].quantities[..report.findings.n_parameters];
+            Some(means.iter().map(|mean| mean.value).collect())
+        }),
     }
 }
 

@@ -46,13 +46,17 @@ impl KeptRun {
     pub fn datasets(&self) -> impl Iterator<Item = &Dataset> {
         self.tables.iter().map(|kept| &kept.dataset)
     }
+
+    pub fn datasets_mut(&mut self) -> impl Iterator<Item = &mut Dataset> {
+        self.tables.iter_mut().map(|kept| &mut kept.dataset)
+    }
 }
 
 impl Project {
     /// Keeps the model that is shown, with the data and the settings as they are now.
     pub fn keep_run(&mut self) {
         let is_taken = |name: &String| self.runs.iter().any(|run| run.model.name == *name);
-        let mut names = (1..).map(|number| format!("{}, run {number}", self.model().name));
+        let mut names = (1..).map(|number| format!("{} (run {number})", self.model().name));
         let name = names.find(|name| !is_taken(name)).expect("only so many names are taken");
         let shared = |dataset: &Dataset| KeptTable {
             dataset: Dataset { origin: Origin::Rows(Default::default()), ..dataset.clone() },

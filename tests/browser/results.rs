@@ -66,10 +66,10 @@ fn a_point_is_left_out_and_taken_back_and_runs_are_compared() {
     assert_ne!(refitted(&page)["log_evidence"], whole["log_evidence"]);
     page.shows(
         "#comparison",
-        "Peak, run 1: It has no Bayes factor, because it uses 65 rows of counts, not 64",
+        "Peak (run 1): It has no Bayes factor, because it uses 65 rows of counts, not 64",
     );
     page.click_button("Posteriors");
-    assert!(String::from_utf8(page.download("Download Posteriors as SVG")).unwrap().contains("Peak, run 1"));
+    assert!(String::from_utf8(page.download("Download Posteriors as SVG")).unwrap().contains("Peak (run 1)"));
 
     page.load(&page.link());
     page.settles_as("done");
@@ -78,7 +78,7 @@ fn a_point_is_left_out_and_taken_back_and_runs_are_compared() {
     page.set_value(MODEL, "level ~ uniform(0, 99)\ncounts ~ poisson(level)");
     assert_ne!(page.run(), whole);
     page.click_button("Kept runs: 1");
-    page.click_button("Go back to Peak, run 1");
+    page.click_button("Go back to Peak (run 1)");
     assert_eq!(page.result(), whole);
     page.assert_no_errors();
 }

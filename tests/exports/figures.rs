@@ -20,6 +20,15 @@ fn explored(spec: &Spec, values: &[f64]) -> Figure {
     stage.explored(Some(values), None, &spec.tables).remove(0)
 }
 
+/// The figure of a fit whose only draw is these values.
+fn fitted_at(text: &str, tables: &[Dataset], values: &[f64]) -> Figure {
+    let mut draws = Points::new(values.len());
+    draws.push(values);
+    let posterior = Posterior::glimpsed(Rc::new(compile(text, tables).unwrap()), tables.to_vec(), draws);
+    let showing = Showing { has_components: true, ..Showing::default() };
+    posterior.stage(Framing::default()).fitted(&posterior, showing, tables).remove(0)
+}
+
 fn chart(figure: &Figure) -> &Chart {
     let Figure::Chart(chart) = figure else { panic!("not a chart") };
     chart
@@ -115,12 +124,7 @@ fn errors_in_x_get_bars_of_their_own() {
     let columns: [(&str, &[f64]); 4] =
         [("x", &[1.0, 2.0]), ("y", &[3.0, 6.0]), ("dx", &[0.1, 0.2]), ("dy", &[0.3, 0.4])];
     let spec = spec(text, &columns);
-    let mut draws = Points::new(1);
-    draws.push(&[3.0]);
-    let posterior =
-        Posterior::glimpsed(Rc::new(compile(text, &spec.tables).unwrap()), spec.tables.clone(), draws);
-    let figure =
-        posterior.stage(Framing::default()).fitted(&posterior, Showing::default(), &spec.tables).remove(0);
+    let figure = fitted_at(text, &spec.tables, &[3.0]);
     assert_close(&series(&figure, "Errors in x")[1], [0.1, 0.2], 0.0);
     assert_close(&series(&figure, "Data")[3], [0.3, 0.4], 1e-12);
 }
@@ -196,12 +200,7 @@ fn ranks_show_a_chain_that_stays_apart() {
 fn under_correlated_noise_the_curve_is_the_trend_and_the_bars_are_the_whole_scatter() {
     let spec = spec(LINE, &[("x", &[0.0, 1.0, 2.0]), ("y", &[5.0, -3.0, 8.0])]);
     let text = compile(LINE, &spec.tables).unwrap().with_correlated_noise(0).unwrap();
-    let mut draws = Points::new(3);
-    draws.push(&[1.0, 2.0, 0.9]);
-    let posterior =
-        Posterior::glimpsed(Rc::new(compile(&text, &spec.tables).unwrap()), spec.tables.clone(), draws);
-    let figure =
-        posterior.stage(Framing::default()).fitted(&posterior, Showing::default(), &spec.tables).remove(0);
+    let figure = fitted_at(&text, &spec.tables, &[1.0, 2.0, 0.9]);
     let curve = series(&figure, "Best fit");
     assert_close(&curve[1], curve[0].iter().map(|x| 1.0 + 2.0 * x), 1e-12);
     assert_close(&series(&figure, "Data")[3], [0.5; 3], 1e-12);
@@ -226,4 +225,23 @@ fn a_parameter_that_is_free_over_decades_is_shown_by_its_logarithm() {
     assert_close(&[density[0][0], *density[0].last().unwrap()], [0.0, 6.0], 0.05);
     let prior = series(&posterior.against_prior("free").unwrap(), "Prior");
     assert_close(&prior[1], vec![1.0; prior[1].len()], 1e-9);
+}
+
+#[test]
+fn a_curve_out_of_sight_says_where_it_is() {
+    let spec = spec(LINE, &[("x", &[1.0, 2.0]), ("y", &[4.0, 5.0])]);
+    for (a, label) in
+        [(3.0, "Curve"), (9.0, "Curve (above all the data)"), (0.0, "Curve (below all the data)")]
+    {
+        assert_eq!(series(&explored(&spec, &[a, 1.0]), label)[1][0], a + 1.0);
+    }
+}
+
+#[test]
+fn the_terms_of_a_rate_are_drawn_in_counts_per_bin() {
+    let text = "b ~ uniform(0, 9)\nramp = b * t\nt ~ poisson_process(ramp + 5, 50 * b + 50) in [0, 10]";
+    let spec = spec(text, &[("t", &grid(0.1, 9.9, 100))]);
+    let figure = fitted_at(text, &spec.tables, &[1.0]);
+    let totals = ["ramp", "Best fit"].map(|title| series(&figure, title)[1].iter().sum::<f64>());
+    assert_close(&totals, [50.0, 100.0], 1e-9);
 }

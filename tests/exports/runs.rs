@@ -50,12 +50,12 @@ fn a_model_that_is_run_twice_or_on_other_rows_takes_no_further_probability() {
     assert!(shares.clone().count() == 2 && (shares.sum::<f64>() - 1.0).abs() < 1e-12);
     let notes = wording::comparison_notes(&comparison).join("\n");
     assert!(
-        notes.contains("Mean, run 1: It is the same model as Mean")
+        notes.contains("Mean (run 1): It is the same model as Mean")
             && notes.contains("19 rows of `y`, not 20"),
         "{notes}"
     );
     let (header, rows) = wording::comparison_cells(&comparison);
-    assert_eq!(header, ["Model", "Mean", "Zero", "Mean, run 1", "Mean, run 2"]);
+    assert_eq!(header, ["Model", "Mean", "Zero", "Mean (run 1)", "Mean (run 2)"]);
     let means = rows.iter().find(|row| row[0] == "m").unwrap();
     assert_eq!([&means[1][..3], &means[2], &means[4][..3]], ["0.6", "–", "0.7"]);
 }

@@ -4,10 +4,12 @@ mod layers;
 
 use crate::analysis::curves::{Curves, Data, Framing, Scatter};
 use crate::data::{Table, Values};
+use crate::math::Points;
 use crate::math::stats::extent;
 use crate::model::{Model, Observations};
-use crate::plot::{Axis, Rows};
+use crate::plot::{Axis, Layer, Rows};
 use crate::project::Dataset;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// It borrows nothing, so it can be kept for as long as the model and the data stay the same.
@@ -20,6 +22,8 @@ pub struct Stage {
 pub(super) struct Plot {
     pub curves: Curves,
     pub axes: [Axis; 2],
+    /// The last that were drawn, after the sets of parameters that they are for.
+    pub prior_curves: RefCell<(Points, Vec<Layer>)>,
     /// The row behind each point.
     rows: Option<Rows>,
     /// The name of each group, and the positions of its points.
@@ -91,7 +95,14 @@ impl Plot {
         if let (Data::Points(Scatter { x, y, .. }), None) = (&curves.data, curves.cycle) {
             (axes[0].is_log, axes[1].is_log) = (spans_decades(x, 50.0), spans_decades(y, 300.0));
         }
-        Self { curves, axes, rows: None, groups: Vec::new(), absent: Vec::new() }
+        Self {
+            curves,
+            axes,
+            rows: None,
+            groups: Vec::new(),
+            absent: Vec::new(),
+            prior_curves: RefCell::default(),
+        }
     }
 
     /// Goes back to the table for what the model does not hold: the names of groups, and excluded rows.

@@ -36,7 +36,7 @@ pub fn DataPlot(DataPlotProps { stage, values, prior, tables, dispatch, title }:
                 description="The data, with any curves over them. The Table button gives the numbers." />
         }
     };
-    figures.into_iter().map(view).collect()
+    html! { <div class="figures">{ for figures.into_iter().map(view) }</div> }
 }
 
 pub fn row_toggler(dispatch: &Dispatch) -> Callback<RowId> {

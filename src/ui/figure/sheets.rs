@@ -23,7 +23,7 @@ pub fn Sheets(SheetsProps { figure, title }: &SheetsProps) -> Html {
     let sheets = use_memo(figure.clone(), |figure| figure.sheets());
     let place = use_state_eq(|| (0, 0));
     let chosen = place.0.min(sheets.len().saturating_sub(1));
-    let Some(sheet) = sheets.get(chosen) else { return Html::default() };
+    let Some(sheet) = sheets.get(chosen) else { return html! { { "" } } };
     let n_rows = sheet.table.n_rows();
     let first = if place.1 < n_rows { place.1 } else { 0 };
 

@@ -27,7 +27,7 @@ pub struct ComparisonCardProps {
 #[function_component]
 pub fn ComparisonCard(ComparisonCardProps { project, compared, dispatch }: &ComparisonCardProps) -> Html {
     if compared.is_none() && project.runs.is_empty() {
-        return Html::default();
+        return html! { { "" } };
     }
     let is_outdated = compared.as_ref().is_some_and(|compared| compared.is_outdated(project));
     let save = compared.clone().map(|compared| {
@@ -127,6 +127,6 @@ fn Overlays(OverlaysProps { compared }: &OverlaysProps) -> Html {
         if !runs.is_empty() {
             <div class="figures">{ for figures.iter().enumerate().map(view) }</div>
             if *has_corner { { chooser } }
-        }
+        } else { { "" } }
     }
 }

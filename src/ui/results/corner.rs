@@ -34,7 +34,7 @@ pub fn Corner(PosteriorProps { posterior }: &PosteriorProps) -> Html {
                 </FigureView>
                 { chooser }
             </section>
-        }
+        } else { { "" } }
     }
 }
 
@@ -89,7 +89,7 @@ pub fn AgainstPrior(PosteriorProps { posterior }: &PosteriorProps) -> Html {
                     <p class="hint">{ chooser }{ " has no spread to show." }</p>
                 }
             </section>
-        }
+        } else { { "" } }
     }
 }
 

@@ -88,6 +88,6 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
         }
     };
     html! {
-        if !figures.is_empty() { <section class="card curves">{ for figures.iter().enumerate().map(view) }</section> }
+        if !figures.is_empty() { <section class="card curves">{ for figures.iter().enumerate().map(view) }</section> } else { { "" } }
     }
 }

@@ -34,7 +34,7 @@ pub fn Diagnostics(DiagnosticsProps { fitted }: &DiagnosticsProps) -> Html {
             <h2>{ "Diagnostics" }</h2>
             <p class="hint">
                 { prose(&findings.details.route) }
-                { format!(" {} evaluations in {:.2} s, with seed {}.", findings.tally.evaluations, findings.seconds, findings.seed) }
+                { format!(" It took {} evaluations and {:.2} s, with seed {}.", findings.tally.evaluations, findings.seconds, findings.seed) }
             </p>
             { titled("Precision of the sampling", precision_cells(findings)) }
             { titled("Quantiles", quantile_cells(findings)) }

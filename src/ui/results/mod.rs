@@ -1,4 +1,7 @@
 //! The cards that show what a fit found.
+//!
+//! One with nothing to show renders empty text, since Yew 0.23 misplaces the siblings of a component
+//! that has no node.
 
 mod compact;
 mod comparison;
