@@ -28,7 +28,7 @@ pub struct Recipe {
     /// A Poisson process decides its own number of rows.
     pub n_rows: usize,
     pub seed: u64,
-    /// Takes the place of `columns` and `n_rows`.
+    /// If there is one, it gives the columns and rows.
     #[serde(default)]
     pub basis: Option<Basis>,
 }
@@ -112,12 +112,10 @@ pub fn restored(tables: &[Dataset]) -> Vec<Dataset> {
 pub fn in_place_of(tables: &[Dataset], text: &str, truth: &Truth, seed: u64) -> Result<Vec<Dataset>, String> {
     let own = restored(tables);
     let stand_in = |(position, table): (usize, Option<Table>)| {
+        let Some(table) = table else { return own[position].clone() };
         let basis = Some(Basis { tables: own.clone(), position });
-        let recipe = Recipe { basis, ..Recipe::new(text, truth.clone(), Vec::new(), 0, seed) };
-        table.map_or_else(
-            || own[position].clone(),
-            |_| Dataset::new(&own[position].name, Origin::Recipe(recipe)),
-        )
+        let recipe = Recipe { basis, ..Recipe::new(text, truth.clone(), Vec::new(), table.n_rows(), seed) };
+        Dataset::new(&own[position].name, Origin::Recipe(recipe))
     };
     Ok(at_rows(&own, text, truth, seed)?.into_iter().enumerate().map(stand_in).collect())
 }
