@@ -173,6 +173,11 @@ fn observed_anew(
         .iter()
         .map(|parameter| value(&parameter.name))
         .collect::<Result<Vec<_>, _>>()?;
+    let processes = model.observations().filter(|found| matches!(found.likelihood.family, Family::Process));
+    let mut totals = processes.filter_map(|found| found.simulator()?.integral_and_total(&parameters));
+    if totals.any(|(_, total)| total > MAX_CELLS as f64) {
+        return Err(format!("These values would give more than the limit of {MAX_CELLS} events."));
+    }
     let mut tables: Vec<Option<Table>> = vec![None; sources.len()];
     let drawn = predictive::simulate(&model, &parameters, &mut random::stream(seed, &[]))?;
     for ((name, values), likelihood) in drawn.into_iter().zip(&model.parts.likelihoods) {

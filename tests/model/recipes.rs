@@ -54,7 +54,10 @@ fn the_columns_are_read_from_the_model_when_there_is_no_table() {
 }
 
 #[test]
-fn events_do_not_push_out_another_observed_column() {
+fn events_are_refused_if_too_many_or_in_a_shared_table() {
+    let flood =
+        recipe::simulated(&small_table(), "a ~ flat()\nx ~ poisson_process(a, a) in [0, 1]", &truth(1e9), 1);
+    assert!(flood.unwrap_err().contains("limit"));
     let text = "a ~ flat()\nx ~ poisson_process(a, 5 * a) in [0, 5]\ny ~ normal(a, 1)";
     let refusal = recipe::simulated(&small_table(), text, &truth(2.0), 1).unwrap_err();
     assert!(refusal.contains("a table of their own"), "{refusal}");

@@ -33,10 +33,13 @@ pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
         move |_| is_renaming.set(!*is_renaming)
     };
     let rename = {
-        let dispatch = dispatch.clone();
+        let (dispatch, project) = (dispatch.clone(), project.clone());
         move |name: String| {
             if name.is_empty() {
                 return Err("A model needs a name.".to_owned());
+            }
+            if name != project.model().name && project.models.iter().any(|model| model.name == name) {
+                return Err("Another model has that name.".to_owned());
             }
             dispatch.dispatch(Action::Model(ModelAction::Rename(name)));
             Ok(())
@@ -85,9 +88,10 @@ pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
                     <Typeset text={check.text.clone()} />
                 </details>
             }
-            { for compiled(check).map(|model| x_choice(model, project.model().x.as_deref(), dispatch)) }
+            // With `for`, the number of children would change, and the editor would be made anew and lose the focus.
+            { compiled(check).map(|model| x_choice(model, project.model().x.as_deref(), dispatch)) }
             <div class="model-foot">
-                { for compiled(check).map(roles) }
+                { compiled(check).map(roles) }
                 if has_rivals { { button("Compare models", act(dispatch, || Action::Run(RunAction::Start(Goal::Compare)))) } }
             </div>
         </section>
@@ -116,8 +120,8 @@ fn roles(model: &Model) -> Html {
         html! {
             if !names.is_empty() {
                 <dt>{ role }</dt>
-                <dd {class}>
-                    { for names.iter().take(MAX_NAMES).map(|&name| html! { <><code>{ name }</code>{ " " }</> }) }
+                <dd>
+                    { for names.iter().take(MAX_NAMES).map(|&name| html! { <><code {class}>{ name }</code>{ " " }</> }) }
                     if names.len() > MAX_NAMES { { format!("and {} more", names.len() - MAX_NAMES) } }
                 </dd>
             }

@@ -54,7 +54,11 @@ pub fn Slider(SliderProps { name, prior, dial, value, near, onchange, ontoggle }
             html! {
                 <button type="button" class="quiet small" aria-label={format!("{label} steps for {name}")}
                     title={format!("{label} steps")} aria-disabled={(zoomed == track).to_string()}
-                    onclick={move |_| chosen.set(Some((zoomed, usual)))}>{ sign }</button>
+                    onclick={move |_| chosen.set(Some((zoomed, usual)))}>
+                    <svg viewBox="0 0 16 16" aria-hidden="true">
+                        <circle cx="7" cy="7" r="5.5" /><path d={format!("M11,11L15,15{sign}")} />
+                    </svg>
+                </button>
             }
         };
         let [low, high] = [0.0, Track::N_STEPS].map(|step| Dial::written(track.at_step(step)));
@@ -63,8 +67,8 @@ pub fn Slider(SliderProps { name, prior, dial, value, near, onchange, ontoggle }
                 <input type="range" min="0" max={Track::N_STEPS.to_string()} aria-label={name.clone()}
                     value={(track.share(value) * Track::N_STEPS).round().to_string()} aria-valuetext={Dial::written(shown)}
                     title={format!("{low} to {high}")} {oninput} />
-                { zoom("Coarser", "−", ZOOM) }
-                { zoom("Finer", "+", 1.0 / ZOOM) }
+                { zoom("Coarser", "M4.5,7h5", ZOOM) }
+                { zoom("Finer", "M4.5,7h5M7,4.5v5", 1.0 / ZOOM) }
             </div>
         }
     };
@@ -73,7 +77,7 @@ pub fn Slider(SliderProps { name, prior, dial, value, near, onchange, ontoggle }
         <li class="slider">
             <code class="slider-name is-parameter">{ name }</code>
             <span class="slider-prior" title={prior.clone()}>
-                { for dial.as_ref().zip(tracks).map(|(dial, (track, _))| density(dial, track, value)) }
+                { dial.as_ref().zip(tracks).map(|(dial, (track, _))| density(dial, track, value)) }
                 <span>{ prior }</span>
             </span>
             <span>

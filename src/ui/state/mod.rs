@@ -10,7 +10,7 @@ use super::shared::Shared;
 use crate::project::store::{Change, History};
 use crate::project::{Project, Spec};
 use data::{DataAction, DataState};
-use model::{ModelAction, ModelState};
+use model::ModelAction;
 use runs::{RunAction, Runs};
 use settings::SettingsAction;
 use std::rc::Rc;
@@ -29,7 +29,6 @@ pub struct State {
     pub n_opened: usize,
     pub n_actions: usize,
     pub data: DataState,
-    pub model: ModelState,
     pub runs: Runs,
 }
 
@@ -53,7 +52,6 @@ impl State {
             n_opened: 0,
             n_actions: 0,
             data: DataState::default(),
-            model: ModelState::default(),
             runs: Runs::default(),
         };
         state.start_afresh();
@@ -120,7 +118,7 @@ impl State {
     fn travel(&mut self, step: fn(&mut Steps, &Shared<Project>) -> Option<Shared<Project>>) {
         let Some(project) = step(&mut self.history, &self.project) else { return };
         let table = self.data.table;
-        (self.data, self.model) = Default::default();
+        self.data = DataState::default();
         self.data.table = table;
         self.show(project);
     }
@@ -133,7 +131,7 @@ impl State {
     }
 
     fn start_afresh(&mut self) {
-        (self.data, self.model, self.runs) = Default::default();
+        (self.data, self.runs) = Default::default();
         if !self.project.model().text.trim().is_empty() {
             self.start(runs::Goal::Fit);
         }

@@ -4,13 +4,8 @@ use super::{Change, State, unused};
 use crate::model::syntax::fixing;
 use crate::project::{Dataset, NamedModel, Project};
 
-#[derive(Clone, Default)]
-pub struct ModelState {}
-
 pub enum ModelAction {
     Write(String),
-    /// Takes the place of the model shown, as one step.
-    Replace(NamedModel),
     Show(usize),
     /// The new model starts as a copy of the one shown, since rivals mostly differ by a line or two.
     Add,
@@ -42,9 +37,8 @@ impl State {
                 model.text = text;
             }
         };
-        self.change(kind, |Project { models, active, tables, .. }| match action {
+        self.change(kind, |Project { models, active, tables, settings, .. }| match action {
             ModelAction::Write(text) => models[*active].text = text,
-            ModelAction::Replace(model) => models[*active] = model,
             ModelAction::Show(idx) => *active = idx,
             ModelAction::Add => {
                 let name = unused(
@@ -63,7 +57,8 @@ impl State {
             ModelAction::Remove => {}
             ModelAction::PlotAgainst(name) => models[*active].x = Some(name),
             ModelAction::Fix(name, value) => {
-                rewrite(&mut models[*active], &|text| fixing::fix(text, &name, value))
+                settings.start.remove(&name);
+                rewrite(&mut models[*active], &|text| fixing::fix(text, &name, value));
             }
             ModelAction::Free(name) => rewrite(&mut models[*active], &|text| fixing::free(text, &name)),
             ModelAction::UseTables(new) => *tables = new,

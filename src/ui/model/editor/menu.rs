@@ -1,8 +1,8 @@
 //! The list of completions. Enter takes one only after an arrow key, so that it still ends a line.
 
 use super::backdrop::class_of;
-use super::dom_offset;
-use crate::model::syntax::assist::{Completion, Entry};
+use super::{describe, dom_offset};
+use crate::model::syntax::assist::{Completion, Entry, Help};
 use crate::ui::widgets::counted;
 use crate::ui::window;
 use std::rc::Rc;
@@ -54,7 +54,7 @@ impl Menu {
     }
 
     /// The one that Tab would take.
-    pub fn chosen(&self) -> Option<&Entry> {
+    fn chosen(&self) -> Option<&Entry> {
         self.choices().get(self.place().unwrap_or(0))
     }
 
@@ -113,7 +113,8 @@ impl Menu {
             }
         };
         html! {
-            <Popup id={id.to_owned()} before={self.text[..span.start].to_owned()} word={span.of(&self.text).to_owned()}>
+            <Popup id={id.to_owned()} before={self.text[..span.start].to_owned()} word={span.of(&self.text).to_owned()}
+                help={self.chosen().map(|entry| describe(&Help { entry, argument: None })).unwrap_or_default()}>
                 { for self.choices().iter().enumerate().map(option) }
             </Popup>
         }
@@ -125,34 +126,42 @@ struct PopupProps {
     id: AttrValue,
     before: AttrValue,
     word: AttrValue,
+    help: Html,
     children: Html,
 }
 
 /// A hidden copy of the text up to the word shows where the word is.
 #[function_component]
-fn Popup(PopupProps { id, before, word, children }: &PopupProps) -> Html {
-    let (anchor, list) = (use_node_ref(), use_node_ref());
+fn Popup(PopupProps { id, before, word, help, children }: &PopupProps) -> Html {
+    let (anchor, popup) = (use_node_ref(), use_node_ref());
     use_effect({
-        let (anchor, list) = (anchor.clone(), list.clone());
-        move || place_under(&anchor, &list).unwrap_or_default()
+        let (anchor, popup) = (anchor.clone(), popup.clone());
+        move || place(&anchor, &popup).unwrap_or_default()
     });
     html! {
         <>
             <div class="editor-ruler" aria-hidden="true">{ before }<span ref={anchor}>{ word }{ "\u{2060}" }</span></div>
             // The text area must keep the focus through a click.
-            <ul class="editor-menu" ref={list} id={id.clone()} role="listbox" aria-label="Suggestions" tabindex="-1"
-                onmousedown={|event: MouseEvent| event.prevent_default()}>{ children.clone() }</ul>
+            <div class="editor-menu" ref={popup} onmousedown={|event: MouseEvent| event.prevent_default()}>
+                <ul id={id.clone()} role="listbox" aria-label="Suggestions" tabindex="-1">{ children.clone() }</ul>
+                <p>{ help.clone() }</p>
+            </div>
         </>
     }
 }
 
-fn place_under(anchor: &NodeRef, list: &NodeRef) -> Option<()> {
-    let (anchor, list) = (anchor.cast::<HtmlElement>()?, list.cast::<HtmlElement>()?);
-    let left = anchor.offset_left().min(list.offset_parent()?.client_width() - list.offset_width());
-    for (side, pixels) in [("left", left), ("top", anchor.offset_top() + anchor.offset_height())] {
-        list.style().set_property(side, &format!("{pixels}px")).ok()?;
+/// Under the word, or over it when the word is low in the window.
+fn place(anchor: &NodeRef, popup: &NodeRef) -> Option<()> {
+    let (anchor, popup) = (anchor.cast::<HtmlElement>()?, popup.cast::<HtmlElement>()?);
+    let left = anchor.offset_left().min(popup.offset_parent()?.client_width() - popup.offset_width());
+    let is_low = anchor.get_bounding_client_rect().top() > 0.6 * window().inner_height().ok()?.as_f64()?;
+    let top =
+        anchor.offset_top() + if is_low { -popup.offset_height() - 3 } else { anchor.offset_height() + 3 };
+    for (side, pixels) in [("left", left), ("top", top)] {
+        popup.style().set_property(side, &format!("{pixels}px")).ok()?;
     }
-    let chosen: HtmlElement = list.query_selector("[aria-selected=true]").ok()??.unchecked_into();
+    let chosen: HtmlElement = popup.query_selector("[aria-selected=true]").ok()??.unchecked_into();
+    let list = chosen.parent_element()?;
     list.set_scroll_top(chosen.offset_top() - list.client_height() / 2);
     Some(())
 }

@@ -81,8 +81,7 @@ pub fn Editor(EditorProps { id, text, tables, check, onwrite }: &EditorProps) ->
     };
     let faults = problems::faults(check, &text);
     let (help_id, menu_id) = (format!("{id}-help"), format!("{id}-menu"));
-    let help = menu.chosen().map(|entry| Help { entry, argument: None });
-    let help = help.or_else(|| at_caret.and_then(|(glossary, at)| glossary.help(at)));
+    let help = at_caret.and_then(|(glossary, at)| glossary.help(at));
     html! {
         <>
             <div class="editor">

@@ -14,7 +14,8 @@ use crate::ui::workbench::Bench;
 use trial::Trial;
 use yew::prelude::*;
 
-/// It gives way to a fit of these data, so that the verdict comes first, unless the user has opened it.
+/// It gives way to a fit of these data, so that the verdict comes first, unless the user has opened it
+/// since they last asked for one.
 #[function_component]
 pub fn Explorer(bench: &Bench) -> Html {
     let Bench { state, check, dispatch } = bench;
@@ -27,6 +28,10 @@ pub fn Explorer(bench: &Bench) -> Html {
     use_effect_with(sources(tables), {
         let choice = choice.setter();
         move |_| choice.set(None)
+    });
+    use_effect_with(state.assignment().filter(|assignment| !assignment.is_unasked).cloned(), {
+        let choice = choice.setter();
+        move |asked| asked.iter().for_each(|_| choice.set(None))
     });
     // A new fit takes over the sliders, unless they hold the truth that its data were simulated at.
     use_effect_with(state.runs.fitted.clone(), {

@@ -10,6 +10,9 @@ use crate::ui::state::{Action, Dispatch};
 use crate::ui::widgets::{Field, button, prose};
 use yew::prelude::*;
 
+/// More would hold up the page, which does the simulating.
+const MAX_ROWS: usize = 100_000;
+
 /// Puts typed text into a plan, or says what is wrong with it.
 type Edit = Box<dyn Fn(&mut Plan, &str) -> Result<(), String>>;
 
@@ -29,6 +32,7 @@ pub fn Simulation(
     SimulationProps { text, tables, guess, truth, onsimulate, dispatch }: &SimulationProps,
 ) -> Html {
     let seed = use_state_eq(|| recipe::find(tables).map_or(1, |recipe| recipe.seed));
+    let starts_open = use_state(|| tables.is_empty());
     let failure = use_state_eq(|| None::<(AttrValue, String)>);
     // The user's plan, with the one that it was made from.
     let edited = use_state_eq(|| None::<(Plan, Plan)>);
@@ -75,7 +79,7 @@ pub fn Simulation(
         Callback::from(move |plan| edited.set(offered.clone().map(|offered| (plan, offered))))
     };
     html! {
-        <details class="simulation" open={tables.is_empty()}>
+        <details class="simulation" open={*starts_open}>
             <summary>{ "Simulate data at these values" }</summary>
             <p class="hint">
                 { if plan.is_some() {
@@ -85,7 +89,7 @@ pub fn Simulation(
                 } }
             </p>
             <div class="simulation-form">
-                { for plan.as_ref().map(|plan| plan_fields(plan, &drawn, &onplan)) }
+                { plan.as_ref().map(|plan| plan_fields(plan, &drawn, &onplan)) }
                 <div class="pick">{ "Seed" }<Field label="Seed of the simulation" value={seed.to_string()} onedit={set_seed} /></div>
             </div>
             <div class="choices">
@@ -125,8 +129,8 @@ fn plan_fields(plan: &Plan, drawn: &[String], onplan: &Callback<Plan>) -> Html {
         }
     };
     let set_rows = |plan: &mut Plan, text: &str| {
-        plan.n_rows =
-            text.parse().ok().filter(|&n_rows| n_rows > 0).ok_or("Type a whole number from 1 up.")?;
+        let n_rows = text.parse().ok().filter(|n_rows| (1..=MAX_ROWS).contains(n_rows));
+        plan.n_rows = n_rows.ok_or_else(|| format!("Type a whole number from 1 to {MAX_ROWS}."))?;
         Ok(())
     };
     html! {

@@ -2,7 +2,7 @@
 
 use super::raw::RawData;
 use super::simulation::Simulation;
-use crate::math::stats::Rounded;
+use crate::model::Parameter;
 use crate::plot::fit::{Stage, best_fit};
 use crate::project::explore::{self, Exploration};
 use crate::project::recipe::{self, Plan, Truth};
@@ -65,11 +65,16 @@ pub fn Trial(TrialProps { bench: Bench { state, check, dispatch }, fitted, moved
         .map_or(Vec::new(), |found| found.values(&[moved, &best, &state.project.settings.start]));
     let named = exploration.as_ref().map(|found| explore::by_name(&found.model, &values));
     let text = check.as_ref().map_or("", |check| &check.text);
-    let summary = fitted
-        .iter()
-        .filter(|fitted| fitted.spec.text == text)
-        .flat_map(|fitted| &fitted.report.findings.shown);
-    let estimates = summary.filter_map(|found| Some((*best.get(&found.name)?, found.sd))).collect::<Vec<_>>();
+    let estimate = |parameter: &Parameter| {
+        let found =
+            fitted.as_ref()?.report.findings.shown.iter().find(|found| found.name == parameter.name)?;
+        Some((*best.get(&found.name)?, found.sd))
+    };
+    // The fit is a guide only if it had every one of these parameters.
+    let estimates = use_memo((exploration.clone(), fitted.clone()), |(exploration, _)| {
+        exploration.as_ref()?.model.parts.parameters.iter().map(estimate).collect::<Option<Vec<_>>>()
+    });
+    let estimates = (*estimates).clone().unwrap_or_default();
     let onmove = {
         let moved = moved.clone();
         Callback::from(move |changes: Truth| {
@@ -108,7 +113,7 @@ pub fn Trial(TrialProps { bench: Bench { state, check, dispatch }, fitted, moved
                         <div class="toggles">{ toggle("Curves from the prior", *has_prior_curves, flip) }</div>
                     }
                     <span class="hint score">{ score.map(describe) }</span>
-                    { for recipe::truth(tables).map(|truth| reset("Set to true values", truth.clone())) }
+                    { recipe::truth(tables).map(|truth| reset("Set to true values", truth.clone())) }
                     { reset(if best.is_empty() { "Set to prior medians" } else { "Set to best fit" }, Truth::new()) }
                 </div>
             }
@@ -122,8 +127,9 @@ pub fn Trial(TrialProps { bench: Bench { state, check, dispatch }, fitted, moved
 }
 
 fn describe(log_likelihood: f64) -> String {
-    match log_likelihood.is_finite() {
-        true => format!("Log likelihood {}", Rounded::new(log_likelihood, f64::NAN)),
-        false => "These values cannot give the data".to_owned(),
+    match log_likelihood.abs() {
+        ..1e7 => format!("Log likelihood {log_likelihood:.2}"),
+        ..=f64::MAX => format!("Log likelihood {log_likelihood:.4e}"),
+        _ => "These values cannot give the data".to_owned(),
     }
 }
