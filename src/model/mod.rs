@@ -48,7 +48,7 @@ impl Model {
     /// The same model, in the coordinates that suit a sampler best. It takes a little longer.
     pub fn compile_for_fit(text: &str, sources: &[Source]) -> Result<Self, Vec<Problem>> {
         let model = Self::compile(text, sources)?;
-        let straight = model.on_thin_ridge();
+        let straight = model.on_thin_ridges();
         if straight.is_empty() { Ok(model) } else { Self::lowered(text, sources, true, &straight) }
     }
 
@@ -61,7 +61,7 @@ impl Model {
         text: &str,
         sources: &[Source],
         is_observed: bool,
-        straight: &[usize],
+        straight: &[ridges::Straight],
     ) -> Result<Self, Vec<Problem>> {
         let graph = Graph::default();
         let (parts, totals) = lower::lower(&graph, text, sources, is_observed, straight)?;

@@ -92,7 +92,7 @@ impl<'m> Observations<'m> {
         }
     }
 
-    fn centre_and_spread(&self) -> [Expr<'m>; 2] {
+    pub(super) fn centre_and_spread(&self) -> [Expr<'m>; 2] {
         let args = self.arguments();
         match self.likelihood.family {
             Family::Rows(distribution) => (distribution.centre_and_spread)(&args),

@@ -137,11 +137,12 @@ exact!(two_bursts, aliases, narrow_period, needle, log_uniform, heavy_tails, fun
 fn hierarchies() {
     sweep(exact::hierarchical(8, 2.0), 0.05);
     sweep(exact::hierarchical(12, 0.2), 0.05);
+    sweep(exact::hierarchical(12, 0.8), 0.05);
 }
 
 #[test]
 fn many_parameters() {
-    for problem in [exact::fifty(), exact::hierarchical(198, 1.0)] {
+    for problem in [exact::fifty(), exact::hierarchical(198, 1.0), exact::hierarchical(198, 0.05)] {
         for seed in 1..=5 {
             let findings = fit(&with(&problem.spec, "auto", seed, &[]));
             println!(

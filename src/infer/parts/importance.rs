@@ -131,8 +131,7 @@ impl Proposal {
             }
         }
         let weight = 0.5 / (self.fitted.weights.len() + added.len()).max(10) as f64;
-        self.fitted =
-            Mixture::new(self.fitted.components().chain(added.into_iter().map(|shape| (weight, shape))));
+        self.fitted = self.fitted.with(added, weight);
     }
 }
 
@@ -146,12 +145,15 @@ impl Weighed {
         log_sum_exp(&self.log_weights) - (self.n_draws as f64).ln()
     }
 
+    /// They add up to 1.
+    pub fn weights(&self) -> Vec<f64> {
+        let log_total = log_sum_exp(&self.log_weights);
+        self.log_weights.iter().map(|log_weight| (log_weight - log_total).exp()).collect()
+    }
+
     /// Draws of equal weight.
     pub fn resampled(&self, n: usize, rng: &mut Rng) -> Points {
-        let log_mean = self.log_mean();
-        let weights: Vec<f64> =
-            self.log_weights.iter().map(|log_weight| (log_weight - log_mean).exp()).collect();
-        self.points.select(random::resample(rng, &weights, n))
+        self.points.select(random::resample(rng, &self.weights(), n))
     }
 
     pub fn ess(&self) -> f64 {

@@ -38,6 +38,17 @@ impl Mixture {
         self.weights.iter().copied().zip(self.shapes.iter().cloned())
     }
 
+    /// The component whose own density is highest at a point.
+    pub fn nearest(&self, point: &[f64]) -> &Gaussian {
+        let by_density = self.shapes.iter().map(|shape| (shape.log_density(point), shape));
+        by_density.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(&self.shapes[0], |found| found.1)
+    }
+
+    /// With more components, each of about this weight.
+    pub fn with(&self, added: Vec<Gaussian>, weight: f64) -> Self {
+        Self::new(self.components().chain(added.into_iter().map(|shape| (weight, shape))))
+    }
+
     /// The ratio of variances. In more dimensions, less widening reaches as far into the tail.
     fn widening(&self) -> f64 {
         1.0 + 6.0 / (self.shapes[0].dim() as f64).sqrt()

@@ -15,4 +15,5 @@ pub mod scout;
 pub mod smc;
 pub mod solution;
 pub mod survey;
+pub mod tails;
 pub mod weighing;

@@ -30,13 +30,10 @@ impl Task for Scout {
 
     async fn perform(mut self, site: &mut Site) -> Particles {
         let mut visited = Particles::new(self.starts.dim());
-        let shapes = &self.proposal.fitted.shapes;
         for (idx, start) in self.starts.iter().enumerate() {
             let (mut u, mut density, mut step_size) = (start.to_vec(), site.target.density(start), 0.4);
             for _ in 0..N_TRAJECTORIES {
-                let by_density = shapes.iter().map(|shape| (shape.log_density(&u), shape));
-                let metric =
-                    by_density.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(&shapes[0], |found| found.1);
+                let metric = self.proposal.fitted.nearest(&u);
                 let jittered = step_size * (0.5 + random::uniform(&mut self.rng));
                 match trajectory(&mut site.target, metric, &u, jittered, &mut self.rng) {
                     Some(end) => ((u, density), step_size) = (end, (1.3 * step_size).min(0.8)),

@@ -12,6 +12,7 @@ use super::laplace;
 use super::mixture::Mixture;
 use super::scout::Scout;
 use super::survey::{self, N_REPLICAS, Survey};
+use super::tails;
 use crate::infer::{Details, Failure, Outcome, Run, Sample};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
@@ -23,6 +24,8 @@ const MAX_ADAPTATIONS: usize = 24;
 const PATIENCE: f64 = 3e10;
 /// In fewer dimensions, the widened components and the prior's share reach everywhere without scouts.
 const SCOUTED_DIM: usize = 6;
+/// The same for long tails.
+const STRETCHED_DIM: usize = 4;
 
 pub struct Weighing {
     pub survey: Survey,
@@ -34,6 +37,7 @@ pub struct Weighing {
     weighed: Weighed,
     /// The share of effective draws under each proposal since the last survey.
     efficiencies: Vec<f64>,
+    n_stretches: usize,
 }
 
 impl Weighing {
@@ -68,6 +72,7 @@ impl Weighing {
             proposal,
             weighed: Weighed::new(dim),
             efficiencies: Vec::new(),
+            n_stretches: 0,
         })
     }
 
@@ -124,10 +129,26 @@ impl Weighing {
                 self.adapt(run, &uncovered);
             } else if self.doubt(run) > 1.0 && self.can_widen(run) {
                 self.widen(run).await?;
-            } else {
+            } else if !self.stretch(run.target.dim()) {
                 return Ok(());
             }
         }
+    }
+
+    /// Extends the proposal into any long tails, and says whether it did. That discards the pilot run,
+    /// so a long one is given up only once.
+    fn stretch(&mut self, dim: usize) -> bool {
+        let max_stretches = if self.weighed.n_draws < 10_000 { 2 } else { 1 };
+        let may_stretch = dim >= STRETCHED_DIM && self.n_stretches < max_stretches;
+        let added =
+            if may_stretch { tails::extensions(&self.proposal.fitted, &self.weighed) } else { Vec::new() };
+        if added.is_empty() {
+            return false;
+        }
+        let weight = 0.2 / added.len().max(3) as f64;
+        self.proposal.fitted = self.proposal.fitted.with(added, weight);
+        (self.weighed, self.n_stretches) = (Weighed::new(dim), self.n_stretches + 1);
+        true
     }
 
     fn can_adapt(&self) -> bool {

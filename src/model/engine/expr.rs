@@ -23,6 +23,12 @@ impl Graph {
                     condition.as_constant().filter(|c| !c.is_nan()).map(|c| if c != 0.0 { a } else { b });
                 chosen.filter(|chosen| chosen.len() == a.len().or(b.len()))
             }
+            // Whole powers of data are multiplied out too, so that 3^2 is exactly 9.
+            (Op::Pow, &[a, b])
+                if a.is_vector() && b.as_constant().is_some_and(|n| n.fract() == 0.0 && n.abs() <= 16.0) =>
+            {
+                power(a, b)
+            }
             _ if !args.iter().any(|arg| arg.varies()) => None,
             (Op::Log, &[a]) => a.arguments_of(Op::Exp).map(|[exponent, ..]| exponent),
             (_, &[a, b]) => simplify(op, a, b),

@@ -24,6 +24,7 @@ pub(super) use special::SPECIAL_DISTRIBUTIONS;
 
 use super::engine::{Expr, Graph, Kind, Node};
 use super::parts::{Parts, Quantity};
+use super::ridges::Straight;
 use super::syntax::{Draw, Name, Statement, Term, TermKind, parse};
 use super::{Problem, Span, quoted_list};
 use columns::{ColumnId, Columns};
@@ -66,7 +67,7 @@ struct Lowering<'g, 't> {
     /// False when the observed columns only hold places for simulated values.
     is_observed: bool,
     /// The parameters whose coordinates must be linear in them.
-    straight: &'t [usize],
+    straight: &'t [Straight],
     depth: usize,
     n_terms: usize,
     /// How many lists, sums and the like have been met, in which a vector does not just act row by row.
@@ -95,7 +96,7 @@ pub(super) fn lower(
     text: &str,
     sources: &[Source],
     is_observed: bool,
-    straight: &[usize],
+    straight: &[Straight],
 ) -> Result<(Parts, Totals), Vec<Problem>> {
     let (statements, problems) = parse(text);
     let mut lowering = Lowering {

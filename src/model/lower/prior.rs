@@ -155,12 +155,15 @@ impl<'g, 't> Lowering<'g, 't> {
                 .fail(draw.right_side, "The range leaves out every value that this distribution allows.");
         }
         let usual = choose_transform(graph, distribution, args, bounds, support);
-        let needs_straightening = self.straight.contains(&self.parts.parameters.len())
-            && usual.0 != Transform::Normal
-            && draw.periodic.is_none();
-        let straightened = distribution.filter(|_| needs_straightening);
+        let asked = self.straight.iter().find(|straight| straight.parameter == self.parts.parameters.len());
+        let straightened = asked.zip(distribution).filter(|_| draw.periodic.is_none()).and_then(
+            |(asked, found)| match asked.scale {
+                Some(scale) => Some([0.0, scale].map(|anchor| graph.constant(anchor))),
+                None => (usual.0 != Transform::Normal).then(|| (found.centre_and_spread)(args)),
+            },
+        );
         let (transform, anchors, is_own) =
-            straightened.map_or(usual, |found| (Transform::Normal, (found.centre_and_spread)(args), false));
+            straightened.map_or(usual, |anchors| (Transform::Normal, anchors, false));
         let limits = [0, 1].map(|end| support[end].and_then(Expr::as_constant));
         let can_turn = is_own && transform == Transform::Uniform && limits.iter().all(Option::is_some);
         if let Some(span) = draw.periodic.filter(|_| !can_turn) {
