@@ -22,7 +22,7 @@ type Choice<T> = (T, String, String);
 pub fn Form(props: &FormProps) -> Html {
     let FormProps { template, table, .. } = props;
     let columns = use_memo(table.clone(), |table| {
-        let choice = |column: &Column| (Some(column.name.clone()), column.name.clone(), title(column));
+        let choice = |column: &Column| (Some(column.name.clone()), column.name.clone(), column.name.clone());
         let with_none = |columns: Vec<&Column>| -> Vec<Choice<Option<String>>> {
             [(None, String::new(), "None".to_owned())]
                 .into_iter()
@@ -80,14 +80,6 @@ pub fn Form(props: &FormProps) -> Html {
     }
 }
 
-fn title(column: &Column) -> String {
-    if column.label() == column.name {
-        column.name.clone()
-    } else {
-        format!("{}: {}", column.name, column.heading)
-    }
-}
-
 fn named<T>(value: T, title: &str) -> Choice<T> {
     (value, title.to_owned(), title.to_owned())
 }
@@ -123,7 +115,7 @@ impl FormProps {
                 if template.scatter != Scatter::Counts {
                     { self.choose("Residuals", &residuals, template.residuals, |form, kind| form.residuals = kind) }
                 }
-                { self.number("Calibration error, %", template.calibration, "none", |form, percent| form.calibration = percent) }
+                { self.number("Calibration (%)", template.calibration, "none", |form, percent| form.calibration = percent) }
             </>
         }
     }

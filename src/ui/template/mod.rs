@@ -29,7 +29,8 @@ pub fn TemplateCard(Bench { state, dispatch, .. }: &Bench) -> Html {
             )
         }
     });
-    let Some(table) = (*table).clone() else { return Html::default() };
+    // Yew misplaces the neighbours of a component that renders no node at all.
+    let Some(table) = (*table).clone() else { return html! { { "" } } };
     let toggle = {
         let is_open = is_open.clone();
         move |_| is_open.set(!*is_open)
@@ -37,11 +38,14 @@ pub fn TemplateCard(Bench { state, dispatch, .. }: &Bench) -> Html {
     let columns: Vec<&str> = table.columns.iter().map(|column| column.name.as_str()).collect();
     html! {
         <section class="card template">
-            <h2>
-                <button type="button" class="quiet" aria-expanded={is_open.to_string()} onclick={toggle}>
-                    { "Build a model" }<span class="hint">{ "from a shape, with no typing" }</span>
-                </button>
-            </h2>
+            <div class="card-head">
+                <h2>
+                    <button type="button" class="fold" aria-expanded={is_open.to_string()} onclick={toggle}>
+                        { "Build a model" }
+                    </button>
+                </h2>
+                <span class="hint">{ "from a shape, with no typing" }</span>
+            </div>
             <div hidden={!*is_open}>
                 { html! { <Builder key={format!("{position} {columns:?}")} {position} table={table.clone()}
                     datasets={datasets.clone()} dispatch={dispatch.clone()} /> } }
