@@ -7,10 +7,12 @@ mod parts;
 pub use history::{Change, History};
 pub use parts::Part;
 
-use super::{Origin, Project};
+use super::Project;
+use crate::data::Table;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 pub const FORMAT_VERSION: u32 = 1;
 /// Longer links are refused by some browsers, or cut by mail and chat programs.
@@ -57,11 +59,9 @@ impl Project {
     }
 
     fn checked(self) -> Result<Self, String> {
-        let is_ragged = |origin: &Origin| matches!(origin, Origin::Rows(table) if table.columns.iter().any(|column| column.values.len() != table.n_rows()));
-        let kept = self.runs.iter().flat_map(|run| run.datasets());
-        if self.active >= self.models.len()
-            || self.tables.iter().chain(kept).any(|dataset| is_ragged(&dataset.origin))
-        {
+        let is_ragged =
+            |table: &Arc<Table>| table.columns.iter().any(|column| column.values.len() != table.n_rows());
+        if self.active >= self.models.len() || self.stored_tables().iter().any(is_ragged) {
             return Err("This project is damaged: its parts do not match.".to_owned());
         }
         Ok(self)

@@ -9,6 +9,10 @@ use serde_json::{Value, json};
 const TITLE: &str = "input[aria-label='Title of the project']";
 const LINE: &[u8] = b"x,y\n1,2.1\n2,3.9\n3,6.2\n4,7.8\n";
 const FLAT: &str = "rate ~ uniform(0, 200)\ncounts ~ poisson(rate)";
+const PASTE: &str = r"(clipboardData => {
+    clipboardData.setData('text/plain', 'x\ty\n1\t2\n3\t4');
+    return document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+})(new DataTransfer())";
 /// WebDriver's codes for Control and Shift.
 const UNDO: &str = "\u{E009}z";
 const REDO: &str = "\u{E009}\u{E008}z";
@@ -61,12 +65,19 @@ fn the_home_page_leads_everywhere_and_back_returns() {
     page.shows("h1", "From a data file");
     lists(&page, &[]);
 
+    page.eval(PASTE);
+    page.shows("#data", "2 rows");
+    page.click_button("Undo");
+    page.back();
+    page.click_button("Delete: Untitled");
+    page.click_button("Delete for good: Untitled");
     page.drop_data("line.csv", LINE);
     lists(&page, &["line.csv"]);
     page.back();
     page.shows(".recent", "line.csv");
     page.forward();
     page.shows("#data", "line.csv");
+    page.settles_as("stopped");
 
     page.click_button("Credence home");
     page.click_button("Delete: line.csv");

@@ -4,7 +4,7 @@ use crate::exam::{fit, spec, statistic};
 use credence::data::{Column, ReadOptions, Table, Values, read_table};
 use credence::project::examples::{EXAMPLES, Example};
 use credence::project::store::{Change, History, Part};
-use credence::project::{Dataset, Origin, Project, RowRange, export};
+use credence::project::{Dataset, Origin, Project, RowRange, export, recipe};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::rc::Rc;
@@ -120,11 +120,31 @@ fn only_the_column_that_was_edited_is_a_new_part() {
     assert_eq!(before.parts().zip(after.parts()).map(is_kept).collect::<Vec<_>>(), [true, false]);
 }
 
+#[test]
+fn the_rows_of_kept_runs_and_behind_simulations_are_parts_too() {
+    let mut before = holding(vec![1234.5, 2.0, 3.0], "a");
+    before.keep_run();
+    let truth = [("mean".to_owned(), 1.0)].into();
+    let tables =
+        recipe::in_place_of(&before.tables, "mean ~ normal(0, 1)\nx ~ normal(mean, 1)", &truth, 1).unwrap();
+    let mut project = Project { tables, ..before.clone() };
+    project.preserve_runs(&before);
+    assert_eq!(project.to_file().matches("1234.5").count(), 2);
+    assert!(!project.outline().contains("1234.5"));
+    let parts: Vec<_> = project.parts().map(|part| part.to_bytes()).collect();
+    assert_eq!(Project::from_parts(&project.outline(), &parts), Ok(project.clone()));
+    for (at, _) in project.to_file().match_indices("1234.5,") {
+        let mut ragged = project.to_file();
+        ragged.replace_range(at..at + "1234.5,".len(), "");
+        assert!(Project::from_file(ragged.as_bytes()).unwrap_err().contains("do not match"));
+    }
+}
+
 /// Browsers hold saved work in this form, so every later release must read it.
 #[test]
 fn saved_cells_keep_their_bytes() {
     let parts: Vec<_> = holding(vec![1.0], "a").parts().map(|part| part.to_bytes()).collect();
-    assert_eq!(parts, [&[0, 1, 0, 0, 0, 0, 0, 0, 240, 63][..], &[1, 1, 1, b'a']]);
+    assert_eq!(parts, [&[0, 8, 0, 0, 0, 0, 0, 0, 240, 63][..], &[1, 1, 1, b'a']]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! An example's data and true curve, as the few points that a thumbnail needs.
 
 use super::Example;
+use crate::math::stats::extent;
 use crate::model::{Abscissa, Model, Source};
 
 const N_GRID: usize = 150;
@@ -32,7 +33,7 @@ impl Example {
             }
             Abscissa::Smooth(column) => {
                 let x = model.column_values(column);
-                let (from, width) = extent(x.iter().copied());
+                let (from, width) = span(&x);
                 let grid: Vec<f64> =
                     (0..=N_GRID).map(|idx| from + width * idx as f64 / N_GRID as f64).collect();
                 let line = paired(&grid, observations.curve_on_grid(column, &grid)?.run(&truth));
@@ -46,7 +47,8 @@ impl Example {
 impl Sketch {
     fn scaled(mut self) -> Self {
         for axis in 0..2 {
-            let (from, width) = extent(self.points.iter().chain(&self.line).map(|point| point[axis]));
+            let (from, width) =
+                span(&Vec::from_iter(self.points.iter().chain(&self.line).map(|point| point[axis])));
             for point in self.points.iter_mut().chain(&mut self.line) {
                 point[axis] = (point[axis] - from) / width;
             }
@@ -56,13 +58,13 @@ impl Sketch {
 }
 
 /// The least value, and how far the others reach beyond it.
-fn extent(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
-    let least = values.clone().fold(f64::INFINITY, f64::min);
-    (least, values.fold(least, f64::max) - least)
+fn span(values: &[f64]) -> (f64, f64) {
+    let (least, greatest) = extent(values);
+    (least, greatest - least)
 }
 
 fn histogram(values: &[f64]) -> Vec<[f64; 2]> {
-    let (from, width) = extent(values.iter().copied());
+    let (from, width) = span(values);
     let mut counts = [0.0; N_BINS];
     for value in values {
         counts[(((value - from) / width * N_BINS as f64) as usize).min(N_BINS - 1)] += 1.0;
