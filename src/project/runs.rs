@@ -43,10 +43,6 @@ impl KeptRun {
     }
 
     /// The tables as they are stored.
-    pub fn datasets(&self) -> impl Iterator<Item = &Dataset> {
-        self.tables.iter().map(|kept| &kept.dataset)
-    }
-
     pub fn datasets_mut(&mut self) -> impl Iterator<Item = &mut Dataset> {
         self.tables.iter_mut().map(|kept| &mut kept.dataset)
     }

@@ -41,7 +41,7 @@ impl Route {
             ("workbench", "saved") => {
                 let (name, writer) = value.split_once('-').unwrap_or((&value, ""));
                 let (name, writer) = (name.to_owned(), writer.to_owned());
-                Self::Workbench(Source::Saved(Place { shelf: WORKBENCH, name, writer }))
+                Self::Workbench(Source::Saved(Place { shelf: WORKBENCH.to_owned(), name, writer }))
             }
             _ => Self::Unknown,
         }

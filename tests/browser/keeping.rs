@@ -9,6 +9,12 @@ use serde_json::{Value, json};
 const TITLE: &str = "input[aria-label='Title of the project']";
 const LINE: &[u8] = b"x,y\n1,2.1\n2,3.9\n3,6.2\n4,7.8\n";
 const FLAT: &str = "rate ~ uniform(0, 200)\ncounts ~ poisson(rate)";
+/// A transaction that lasts as long as the page, as if the disk were slow.
+const HOLD_UP_SAVES: &str = "new Promise(done => indexedDB.open('credence').onsuccess = event => {
+    const store = event.target.result.transaction('versions', 'readwrite').objectStore('versions');
+    const stall = () => store.count().onsuccess = stall;
+    done(stall() && true);
+})";
 const PASTE: &str = r"(clipboardData => {
     clipboardData.setData('text/plain', 'x\ty\n1\t2\n3\t4');
     return document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
@@ -98,9 +104,12 @@ fn work_outlasts_a_reload_a_closed_tab_a_link_and_a_new_project() {
     page.new_tab();
     page.open(&workbench());
     page.set_value(MODEL, FLAT);
+    lists(&page, &[EXAMPLES[0].title]);
+    page.eval(HOLD_UP_SAVES);
     page.type_into(MODEL, " # typed");
     page.reload();
     page.holds(MODEL, &format!("{FLAT} # typed"));
+    page.eval(HOLD_UP_SAVES);
     page.set_value(TITLE, "");
     page.type_into(TITLE, "Mine");
     page.close_tab();
@@ -113,6 +122,7 @@ fn work_outlasts_a_reload_a_closed_tab_a_link_and_a_new_project() {
     page.holds(TITLE, EXAMPLES[0].title);
     page.settles_as("done");
     lists(&page, &["Mine"]);
+    assert_eq!(page.eval("localStorage.length"), 0);
     page.set_value(TITLE, "Linked");
     page.click_button("New");
     page.holds(MODEL, "");

@@ -2,6 +2,7 @@
 //! maps `[shelf, name, id]` to the cells of a column, which the versions of a project share.
 
 use super::Place;
+use super::journal::Note;
 use crate::project::Project;
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use js_sys::{Array, Uint8Array};
@@ -16,7 +17,7 @@ thread_local! {
     static CONNECTION: RefCell<Option<Rc<Database>>> = RefCell::default();
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Version {
     pub place: Place,
     pub revision: u32,
@@ -30,6 +31,14 @@ pub struct Record {
     /// The project's file without its cells, which carries the format version.
     pub outline: String,
     pub parts: Vec<String>,
+}
+
+/// A version that takes the place of its writer's earlier ones, and of the one that the writer opened.
+#[derive(Serialize, Deserialize)]
+pub struct Save {
+    pub version: Version,
+    pub origin: Option<Version>,
+    pub record: Record,
 }
 
 #[derive(Clone, PartialEq)]
@@ -113,6 +122,12 @@ impl Stores {
         Ok(Self { versions: versions?, parts: parts?, transaction })
     }
 
+    async fn begin_reading() -> Result<Self, Refusal> {
+        // Storage that is too full to finish a save can still be read.
+        recover().await.ok();
+        Self::begin(TransactionMode::ReadOnly).await
+    }
+
     async fn commit(self) -> Result<(), Refusal> {
         let observer = self.versions.transaction();
         match self.transaction.commit()?.await {
@@ -125,7 +140,7 @@ impl Stores {
     }
 
     /// The newest come first.
-    async fn entries(&self, shelf: &'static str, name: Option<&str>) -> Result<Vec<Entry>, Refusal> {
+    async fn entries(&self, shelf: &str, name: Option<&str>) -> Result<Vec<Entry>, Refusal> {
         let words = Vec::from_iter([shelf].into_iter().chain(name));
         let keys = self.versions.get_all_keys(Some(under(&words)?), None)?.await?;
         let values = self.versions.get_all(Some(under(&words)?), None)?.await?;
@@ -135,25 +150,52 @@ impl Stores {
             let revision = key.get(3).as_f64().unwrap_or_default() as u32;
             let text = value.as_string().unwrap_or_default();
             let record = serde_json::from_str(&text).map_err(|_| text);
-            let entry = Entry { version: Version { place: Place { shelf, name, writer }, revision }, record };
+            let entry = Entry {
+                version: Version { place: Place { shelf: shelf.to_owned(), name, writer }, revision },
+                record,
+            };
             let time = |entry: &Entry| entry.record.as_ref().map_or(0.0, |record| record.time);
             entries.insert(entries.partition_point(|other| time(other) > time(&entry)), entry);
         }
         Ok(entries)
     }
 
+    async fn part_ids(&self, Place { shelf, name, .. }: &Place) -> Result<Vec<String>, Refusal> {
+        let keys = self.parts.get_all_keys(Some(under(&[shelf, name])?), None)?.await?;
+        Ok(keys.iter().filter_map(|key| Array::from(key).get(2).as_string()).collect())
+    }
+
+    async fn write(
+        self,
+        Save { version, origin, record }: &Save,
+        new_parts: &[(String, Uint8Array)],
+    ) -> Result<(), Refusal> {
+        let Place { shelf, name, writer } = &version.place;
+        for (id, bytes) in new_parts {
+            self.parts.put(bytes, Some(&key(&[shelf, name, id])))?;
+        }
+        // All that could be refused comes first, since a request that throws does not abort its transaction.
+        let text = serde_json::to_string(record).expect("a record is plain data");
+        self.versions.put(&text.into(), Some(&version.key()))?;
+        let earlier = KeyRange::bound(&key(&[shelf, name, writer]), &version.key(), None, Some(true))?;
+        self.versions.delete(earlier)?;
+        if let Some(origin) = origin {
+            self.versions.delete(origin.key())?;
+        }
+        self.commit().await
+    }
+
     /// Deletes the parts of a project that no version uses, and gives the ids of the rest.
-    async fn sweep(&self, Place { shelf, name, .. }: &Place) -> Result<Vec<String>, Refusal> {
-        let entries = self.entries(shelf, Some(name)).await?;
+    async fn sweep(&self, place: &Place) -> Result<Vec<String>, Refusal> {
+        let entries = self.entries(&place.shelf, Some(&place.name)).await?;
         let mut kept = Vec::new();
-        for key in self.parts.get_all_keys(Some(under(&[shelf, name])?), None)?.await? {
-            let id = Array::from(&key).get(2).as_string().unwrap_or_default();
+        for id in self.part_ids(place).await? {
             let may_use =
                 |entry: &Entry| entry.record.as_ref().map_or(true, |record| record.parts.contains(&id));
             if entries.iter().any(may_use) {
                 kept.push(id);
             } else {
-                self.parts.delete(key)?;
+                self.parts.delete(JsValue::from(key(&[&place.shelf, &place.name, &id])))?;
             }
         }
         Ok(kept)
@@ -161,14 +203,14 @@ impl Stores {
 }
 
 /// The newest come first.
-pub async fn list(shelf: &'static str) -> Result<Vec<Entry>, Refusal> {
-    Stores::begin(TransactionMode::ReadOnly).await?.entries(shelf, None).await
+pub async fn list(shelf: &str) -> Result<Vec<Entry>, Refusal> {
+    Stores::begin_reading().await?.entries(shelf, None).await
 }
 
 /// Where the writer's own version has been succeeded, this gives the project's newest. The ids are its parts'.
 pub async fn read(place: &Place) -> Result<(Project, Version, Vec<String>), Unreadable> {
-    let stores = Stores::begin(TransactionMode::ReadOnly).await?;
-    let entries = stores.entries(place.shelf, Some(&place.name)).await?;
+    let stores = Stores::begin_reading().await?;
+    let entries = stores.entries(&place.shelf, Some(&place.name)).await?;
     let entry = entries.iter().find(|entry| entry.version.place == *place).or(entries.first());
     let Entry { version, record } = entry.cloned().ok_or_else(|| {
         let reason = "It was deleted, or is saved in another browser. To move a project, use Share or Save.";
@@ -178,7 +220,7 @@ pub async fn read(place: &Place) -> Result<(Project, Version, Vec<String>), Unre
         record.map_err(|text| Unreadable { reason: "It is damaged.".to_owned(), remains: Some(text) })?;
     let mut parts = Vec::new();
     for id in &record.parts {
-        let request = stores.parts.get(JsValue::from(key(&[place.shelf, &place.name, id])));
+        let request = stores.parts.get(JsValue::from(key(&[&place.shelf, &place.name, id])));
         let bytes = async { request?.await }.await.ok().flatten();
         parts.push(bytes.and_then(|bytes| Some(bytes.dyn_ref::<Uint8Array>()?.to_vec())).unwrap_or_default());
     }
@@ -188,31 +230,32 @@ pub async fn read(place: &Place) -> Result<(Project, Version, Vec<String>), Unre
     }
 }
 
-/// Adds a version with its new parts, in the place of its writer's earlier ones and of the one it came from.
-pub async fn write(
-    version: &Version,
-    origin: Option<&Version>,
-    record: &Record,
-    new_parts: &[(String, Uint8Array)],
-) -> Result<(), Refusal> {
-    let stores = Stores::begin(TransactionMode::ReadWrite).await?;
-    let Place { shelf, name, writer } = &version.place;
-    for (id, bytes) in new_parts {
-        stores.parts.put(bytes, Some(&key(&[shelf, name, id])))?;
+pub async fn write(save: &Save, new_parts: &[(String, Uint8Array)]) -> Result<(), Refusal> {
+    let note = Note::write(save);
+    let result =
+        async { Stores::begin(TransactionMode::ReadWrite).await?.write(save, new_parts).await }.await;
+    note.remove();
+    result
+}
+
+/// Finishes the saves that closed tabs left. One whose cells never arrived must not replace a whole version.
+async fn recover() -> Result<(), Refusal> {
+    for note in Note::all() {
+        if let Some(save) = note.save() {
+            let (stores, Version { place, revision }) =
+                (Stores::begin(TransactionMode::ReadWrite).await?, &save.version);
+            let entries = stores.entries(&place.shelf, Some(&place.name)).await?;
+            let is_done = entries
+                .iter()
+                .any(|entry| entry.version.place == *place && entry.version.revision >= *revision);
+            let present = stores.part_ids(place).await?;
+            if !is_done && save.record.parts.iter().all(|id| present.contains(id)) {
+                stores.write(&save, &[]).await?;
+            }
+        }
+        note.remove();
     }
-    // All that could be refused comes first, since a request that throws does not abort its transaction.
-    let text = serde_json::to_string(record).expect("a record is plain data");
-    stores.versions.put(&text.into(), Some(&version.key()))?;
-    stores.versions.delete(KeyRange::bound(
-        &key(&[shelf, name, writer]),
-        &version.key(),
-        None,
-        Some(true),
-    )?)?;
-    if let Some(origin) = origin {
-        stores.versions.delete(origin.key())?;
-    }
-    stores.commit().await
+    Ok(())
 }
 
 /// Gives the ids of the parts that are still there.

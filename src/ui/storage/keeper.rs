@@ -1,6 +1,6 @@
 //! Saves one open project, as often as it changes.
 
-use super::database::{self, Record, Refusal, Unreadable, Version};
+use super::database::{self, Record, Refusal, Save, Unreadable, Version};
 use super::{Place, random_name};
 use crate::project::Project;
 use crate::project::store::Part;
@@ -26,7 +26,6 @@ pub struct Keeper {
     is_behind: Cell<bool>,
     is_busy: Cell<bool>,
     is_refused: Cell<bool>,
-    n_sending_cells: Cell<u32>,
     report: Callback<Outcome>,
 }
 
@@ -38,15 +37,15 @@ pub struct Outcome {
 
 impl Keeper {
     /// For a project that has not been saved before.
-    pub fn new(shelf: &'static str, report: Callback<Outcome>) -> Self {
+    pub fn new(shelf: &str, report: Callback<Outcome>) -> Self {
         Self::named(shelf, random_name(), report)
     }
 
-    pub fn named(shelf: &'static str, name: String, report: Callback<Outcome>) -> Self {
+    pub fn named(shelf: &str, name: String, report: Callback<Outcome>) -> Self {
         // A save must not have to wait for the connection, in case its tab is closing.
         spawn_local(async { drop(database::connect().await) });
         Self {
-            place: Place { shelf, name, writer: random_name() },
+            place: Place { shelf: shelf.to_owned(), name, writer: random_name() },
             origin: None,
             revision: Cell::new(0),
             stored: RefCell::default(),
@@ -54,7 +53,6 @@ impl Keeper {
             is_behind: Cell::new(false),
             is_busy: Cell::new(false),
             is_refused: Cell::new(false),
-            n_sending_cells: Cell::new(0),
             report,
         }
     }
@@ -66,7 +64,7 @@ impl Keeper {
             origin: Some(version),
             stored: RefCell::new(ids.into_iter().zip(project.parts()).collect()),
             latest: RefCell::new(Some(Shared::new(project))),
-            ..Self::named(place.shelf, place.name.clone(), report)
+            ..Self::named(&place.shelf, place.name.clone(), report)
         })
     }
 
@@ -81,7 +79,8 @@ impl Keeper {
 
     /// Whether a table is on its way to the database, which can take longer than a closing tab has.
     pub fn is_sending_cells(&self) -> bool {
-        self.n_sending_cells.get() > 0
+        let is_new = |part: Part| self.stored.borrow().iter().all(|(_, known)| *known != part);
+        !self.is_refused() && self.latest().is_some_and(|latest| latest.parts().any(is_new))
     }
 }
 
@@ -134,18 +133,17 @@ impl Shared<Keeper> {
             let ids = parts.iter().map(|(id, _)| id.clone()).collect();
             let record =
                 Record { title: title(project), time: Date::now(), outline: project.outline(), parts: ids };
-            let has_cells = u32::from(!new_parts.is_empty());
-            self.n_sending_cells.update(|count| count + has_cells);
-            let written = database::write(&version, self.origin.as_ref(), &record, &new_parts).await;
-            self.n_sending_cells.update(|count| count - has_cells);
-            written?;
+            let save = Save { version, origin: self.origin.clone(), record };
+            database::write(&save, &new_parts).await?;
             self.stored.replace(parts.clone());
             let present = database::sweep(&self.place).await?;
-            if version.revision != self.revision.get() {
+            if save.version.revision != self.revision.get() {
                 break;
             }
             parts.retain(|(id, _)| present.contains(id));
-            if self.stored.replace(parts).len() == self.stored.borrow().len() {
+            let is_whole = parts.len() == save.record.parts.len();
+            self.stored.replace(parts);
+            if is_whole {
                 break;
             }
         }
