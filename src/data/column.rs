@@ -59,17 +59,25 @@ impl Votes {
         }
     }
 
-    /// A column's own cells decide. Failing that, the other columns do, if they agree.
-    fn convention<'a, T: Copy>(&self, file: impl Iterator<Item = &'a Self>, choices: [T; 2]) -> Option<T> {
-        let winner = |votes: &Self| {
-            let [first, second] = votes.only.each_ref().map(|examples| examples.count);
-            (first + second > 0).then_some(usize::from(second > first))
-        };
-        let index = winner(self).or_else(|| {
-            let mut winners = file.filter_map(winner);
+    /// A column's own cells decide if they all agree. Next come the user's choice, most of its cells, and
+    /// the other columns if they agree.
+    fn convention<'a, T: Copy>(
+        &self,
+        chosen: Option<T>,
+        file: impl Iterator<Item = &'a Self>,
+        choices: [T; 2],
+    ) -> Option<T> {
+        let is_settled = self.only.iter().filter(|examples| examples.count > 0).count() == 1;
+        let index = self.winner().or_else(|| {
+            let mut winners = file.filter_map(Self::winner);
             winners.next().filter(|&first| winners.all(|other| other == first))
         });
-        index.map(|index| choices[index])
+        chosen.filter(|_| !is_settled).or(index.map(|index| choices[index]))
+    }
+
+    fn winner(&self) -> Option<usize> {
+        let [first, second] = self.only.each_ref().map(|examples| examples.count);
+        (first + second > 0).then_some(usize::from(second > first))
     }
 }
 
@@ -199,14 +207,14 @@ impl Survey {
     /// With nothing else to go by, `1.234` has a decimal point, as it does in nearly every lab file.
     fn decimal_mark(&self, file: &[Self], options: &ReadOptions) -> Result<DecimalMark, ReadError> {
         let file = file.iter().filter(|survey| !survey.is_words()).map(|survey| &survey.numbers);
-        let found = || self.numbers.convention(file, [DecimalMark::Point, DecimalMark::Comma]);
-        let mark = options.decimal.or_else(found);
+        let has_commas = file.clone().any(|votes| votes.winner() == Some(1));
+        let mark = self.numbers.convention(options.decimal, file, [DecimalMark::Point, DecimalMark::Comma]);
         let points_may_group = options.decimal.is_none()
             && mark != Some(DecimalMark::Comma)
             && self.numbers.only[0].count == 0
             && self.has_bare_hundreds
             && self.has_padded_point;
-        let doubt = if points_may_group {
+        let doubt = if points_may_group || (mark.is_none() && has_commas) {
             self.numbers.ambiguous.first.as_ref()
         } else {
             self.numbers.with_comma.first.as_ref().filter(|_| mark.is_none())
@@ -227,8 +235,9 @@ impl Survey {
 
     fn date_order(&self, file: &[Self], options: &ReadOptions) -> Result<DateOrder, ReadError> {
         let file = file.iter().map(|survey| &survey.times);
-        let found = || self.times.convention(file, [DateOrder::DayFirst, DateOrder::MonthFirst]);
-        match (options.date_order.or_else(found), &self.times.ambiguous.first) {
+        let order =
+            self.times.convention(options.date_order, file, [DateOrder::DayFirst, DateOrder::MonthFirst]);
+        match (order, &self.times.ambiguous.first) {
             (None, Some((line, text))) => {
                 let message = format!(
                     "{} could start with the day or the month. Choose the order, or write dates as 2024-01-31.",

@@ -166,7 +166,7 @@ impl Table {
     }
 }
 
-fn require_room(n_rows: usize, n_columns: usize) -> Result<(), String> {
+pub fn require_room(n_rows: usize, n_columns: usize) -> Result<(), String> {
     if n_rows > MAX_ROWS || n_columns > MAX_COLUMNS || n_rows.saturating_mul(n_columns) > MAX_CELLS {
         return Err(format!(
             "A table is limited to {MAX_ROWS} rows, {MAX_COLUMNS} columns and {MAX_CELLS} cells."

@@ -13,7 +13,7 @@ enum Cell {
 
 pub fn serialize<S: Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
     if !serializer.is_human_readable() {
-        // As one run of bytes, a long column passes to and from a worker many times faster.
+        // As one run of bytes, a long column is sent and saved many times faster.
         let mut bytes = vec![[0; 8]; values.len()];
         bytes.iter_mut().zip(values).for_each(|(bytes, value)| *bytes = value.to_le_bytes());
         return serializer.serialize_bytes(bytes.as_flattened());

@@ -24,6 +24,12 @@ impl Heading {
     pub fn label(&self) -> String {
         match self.unit.as_str() {
             "" => self.title.clone(),
+            unit if [unit, &format!("({unit})")]
+                .iter()
+                .any(|end| is_bracketed(end) && self.title.ends_with(end)) =>
+            {
+                self.title.clone()
+            }
             unit if is_bracketed(unit) => format!("{} {unit}", self.title),
             unit => format!("{} ({unit})", self.title),
         }

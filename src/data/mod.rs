@@ -25,7 +25,7 @@ mod time;
 mod workbook;
 
 pub use decode::decode;
-pub use edit::{Block, read_number, split_block, starts_with_headings};
+pub use edit::{Block, read_number, require_room, split_block, starts_with_headings};
 pub use error::{ReadError, ReadErrorKind};
 pub use names::{is_name, name_for, require_name};
 pub use number::write_number;

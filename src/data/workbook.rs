@@ -8,8 +8,8 @@ use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
 
 use super::error::quote;
 use super::{
-    DecimalMark, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, Opened, ReadError, ReadErrorKind, ReadOptions, Separator,
-    is_workbook, write_number,
+    MAX_BYTES, MAX_COLUMNS, MAX_ROWS, Opened, ReadError, ReadErrorKind, ReadOptions, Separator, is_workbook,
+    write_number,
 };
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
@@ -83,7 +83,7 @@ fn too_large() -> ReadError {
 }
 
 fn read_sheet(workbook: &mut Workbook, name: &str, options: &ReadOptions) -> Result<Opened, ReadError> {
-    let mut sheet = SheetText { decimal: options.decimal, ..SheetText::default() };
+    let mut sheet = SheetText::default();
     if let Sheets::Xlsx(workbook) = workbook {
         // A range would hold every cell up to the farthest, used or not.
         let mut cells = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
@@ -98,7 +98,7 @@ fn read_sheet(workbook: &mut Workbook, name: &str, options: &ReadOptions) -> Res
             sheet.push(top as usize + row, left as usize + column, value)?;
         }
     }
-    let options = ReadOptions { separator: Some(Separator::Tab), decimal: sheet.decimal, ..*options };
+    let options = ReadOptions { separator: Some(Separator::Tab), ..*options };
     let mut opened = Opened::text(sheet.text.as_bytes(), &options);
     if let Ok(reading) = &mut opened.reading {
         reading.notes[0] = format!("Read from the sheet {} of a workbook.", quote(name));
@@ -111,8 +111,6 @@ struct SheetText {
     text: String,
     row: usize,
     column: usize,
-    /// It stays open until a number needs one, so that a sheet of numbers typed as text can settle it.
-    decimal: Option<DecimalMark>,
 }
 
 impl SheetText {
@@ -134,9 +132,9 @@ impl SheetText {
             Data::Bool(truth) => write!(self.text, "{}", u8::from(*truth)),
             Data::Float(number) => {
                 let digits = write_number(*number);
-                let has_comma = digits.contains('.')
-                    && *self.decimal.get_or_insert(DecimalMark::Point) == DecimalMark::Comma;
-                self.text.write_str(&if has_comma { digits.replace('.', ",") } else { digits })
+                // A fourth decimal shows that the point does not separate thousands.
+                let is_ambiguous = !digits.contains('e') && matches!(digits.as_bytes(), [.., b'.', _, _, _]);
+                write!(self.text, "{digits}{}", if is_ambiguous { "0" } else { "" })
             }
             Data::String(text) | Data::DateTimeIso(text) => {
                 let text = text.replace(char::is_control, " ");

@@ -10,7 +10,7 @@ pub use edit::Edit;
 pub use meter::{Meter, last_digit};
 
 use super::Recipe;
-use crate::data::{Table, Values};
+use crate::data::{Table, Values, require_room};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -116,10 +116,11 @@ impl Dataset {
             Origin::Rows(table) => Ok(table.clone()),
             Origin::Recipe(recipe) => recipe.table().map(Arc::new),
         };
-        let contents = table.map(|mut table| {
+        let contents = table.and_then(|mut table| {
+            require_room(table.n_rows(), table.columns.len() + self.computed.len())?;
             let append = |column: &Computed| column.append_to(Arc::make_mut(&mut table)).err();
             let problems = self.computed.iter().filter_map(append).collect();
-            (table, problems)
+            Ok((table, problems))
         });
         *cache() = Some((self.origin.clone(), self.computed.clone(), contents.clone()));
         contents

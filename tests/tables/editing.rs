@@ -4,7 +4,7 @@ use crate::show;
 use credence::data::{ReadOptions, Values, read_number, read_table, split_block, write_number};
 use credence::project::dataset::{Computed, Edit, Meter, Rule};
 use credence::project::examples::EXAMPLES;
-use credence::project::{Dataset, NamedModel, Origin, Project, RowRange};
+use credence::project::{Dataset, NamedModel, Origin, Project, RowRange, recipe};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::sync::Arc;
@@ -177,6 +177,16 @@ fn simulated_data_keep_their_recipe_until_a_cell_changes() {
         let edited = project.tables[0].edited(&Edit::DeleteRows(0..1)).unwrap();
         assert!(matches!(&edited.origin, Origin::Rows(table) if table.n_rows() + 1 == before.n_rows()));
     }
+}
+
+#[test]
+fn a_simulation_cannot_be_edited_over_the_table_that_it_stands_in_for() {
+    let truth = [("a".to_owned(), 1.0)].into();
+    let tables =
+        recipe::in_place_of(&[dataset("y\n1\n2\n")], "a ~ flat()\ny ~ normal(a, 1)", &truth, 1).unwrap();
+    let mut project = Project { tables, ..Project::default() };
+    assert!(project.tables[0].edited(&write(0, 0, "5")).unwrap_err().contains("stand in"));
+    assert!(project.rename_column(0, 0, "z").is_err() && project.rename_table(0, "z").is_err());
 }
 
 proptest! {

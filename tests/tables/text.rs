@@ -116,6 +116,11 @@ fn cells_that_carry_their_unit() {
 }
 
 #[test]
+fn a_unit_is_not_given_twice() {
+    assert_eq!(read("t (s),x\ns,m\n1,2\n").table.columns[0].label(), "t (s)");
+}
+
+#[test]
 fn a_chosen_header_overrules() {
     for (file, line, expected) in [
         ("10,20\n10,20\n3,4.5\n", 1, "col_10=10 3; col_20=20 4.5"),
@@ -183,6 +188,12 @@ fn ambiguous_files_ask_and_options_answer() {
         ("x\n1,234\n", ReadErrorKind::AmbiguousDecimal, decimal(DecimalMark::Comma), "x=1.234"),
         ("x\ty\n1,234\t5\n", ReadErrorKind::AmbiguousDecimal, decimal(DecimalMark::Point), "x=1234; y=5"),
         ("n\n1.250\n950\n", ReadErrorKind::AmbiguousDecimal, decimal(DecimalMark::Comma), "n=1250 950"),
+        (
+            "a;b;n\n0,5;0.5;1.250\n",
+            ReadErrorKind::AmbiguousDecimal,
+            decimal(DecimalMark::Comma),
+            "a=0.5; b=0.5; n=1250",
+        ),
         ("t\n01/02/1970\n", ReadErrorKind::AmbiguousDateOrder, month_first, "t=86400"),
         ("\n1,5\n2,7\n", ReadErrorKind::AmbiguousSeparator, commas, "col1=1 2; col2=5 7"),
         ("\n1,5\n2,7\n", ReadErrorKind::AmbiguousSeparator, decimal(DecimalMark::Comma), "col1=1.5 2.7"),

@@ -1,7 +1,7 @@
 //! Workbooks that other programs wrote, by `workbooks/make.py`, and some that are damaged or too large.
 
 use crate::show;
-use credence::data::{ReadErrorKind, ReadOptions, open_file};
+use credence::data::{DecimalMark, ReadErrorKind, ReadOptions, open_file};
 use std::io::{Cursor, Read, Write};
 use zip::write::SimpleFileOptions;
 
@@ -37,6 +37,13 @@ fn altered(from: &str, to: &str) -> Vec<u8> {
         new.write_all(text.replace(from, to).as_bytes()).unwrap();
     }
     new.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_stored_number_is_never_ambiguous() {
+    let options = ReadOptions { decimal: Some(DecimalMark::Comma), ..ReadOptions::default() };
+    let table = open_file(&altered("<v>1.25</v>", "<v>1.125</v>"), &options).reading.unwrap().table;
+    assert!(show(&table).contains("T=1.125 950 NaN"));
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn run(command: Command) -> Result<Vec<u8>, String> {
             let rows = datasets[0].kept_rows(&table);
             let column = |column: &credence::data::Column| {
                 let values = match &column.values {
-                    Values::Numbers(cells) => json!(rows.iter().map(|&row| cells[row]).collect::<Vec<_>>()),
+                    Values::Numbers(cells) => rows.iter().map(|&row| number(cells[row])).collect(),
                     Values::Text(cells) => json!(
                         rows.iter()
                             .map(|&row| Some(&cells[row]).filter(|cell| !cell.is_empty()))
@@ -74,6 +74,11 @@ fn run(command: Command) -> Result<Vec<u8>, String> {
         }
     };
     Ok((text + "\n").into_bytes())
+}
+
+/// JSON has no infinity, and null would pass for a missing cell.
+fn number(value: f64) -> serde_json::Value {
+    if value.is_infinite() { json!(value.to_string()) } else { json!(value) }
 }
 
 fn describe(failure: &Failure, path: &Path, text: &str) -> String {

@@ -2,7 +2,8 @@
 
 use super::computed::numbers;
 use super::{Cache, Computed, Dataset, Origin, RowRange};
-use crate::data::{Block, Table, name_for, require_name, starts_with_headings};
+use crate::data::{Block, Table, name_for, require_name, require_room, starts_with_headings};
+use crate::project::recipe;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -76,8 +77,15 @@ impl Dataset {
         }
     }
 
+    /// Changing a simulation that stands in for the user's table would lose that table.
+    pub(super) fn require_own(&self) -> Result<(), String> {
+        let message = "These simulated data stand in for your own. Go back to your data to change them.";
+        if recipe::replaced(self).is_some() { Err(message.to_owned()) } else { Ok(()) }
+    }
+
     /// Its own columns, without the computed ones. Simulated data become plain rows.
     pub(super) fn rows_mut(&mut self) -> Result<&mut Table, String> {
+        self.require_own()?;
         self.cache = Cache::default();
         if let Origin::Recipe(recipe) = &self.origin {
             self.origin = Origin::Rows(Arc::new(recipe.table()?));
@@ -154,6 +162,7 @@ impl Dataset {
         name: &str,
         change: impl FnOnce(&mut String, &mut String),
     ) -> Result<(), String> {
+        self.require_own()?;
         self.cache = Cache::default();
         let labels = match (self.computed.iter_mut().find(|column| column.name == name), &mut self.origin) {
             (Some(column), _) => Some((&mut column.name, &mut column.heading)),
@@ -166,13 +175,14 @@ impl Dataset {
                 column.map(|column| (&mut column.name, &mut column.heading))
             }
         };
-        let (name, heading) = labels.ok_or(STANDS_IN)?;
+        let (name, heading) = labels.ok_or_else(|| format!("There is no column called `{name}`."))?;
         change(name, heading);
         Ok(())
     }
 
     fn compute(&mut self, new: &Computed, table: &Table) -> Result<(), String> {
         require_name(&new.name)?;
+        require_room(table.n_rows(), table.columns.len() + 1)?;
         self.cache = Cache::default();
         match self.computed.iter_mut().find(|computed| computed.name == new.name) {
             Some(old) => old.clone_from(new),
@@ -185,8 +195,6 @@ impl Dataset {
         self.problems().into_iter().find(|problem| problem.starts_with(&start)).map_or(Ok(()), Err)
     }
 }
-
-const STANDS_IN: &str = "These simulated data stand in for your own. Go back to your data to change them.";
 
 impl RowRange {
     fn check(&self, table: &Table) -> Result<(), String> {

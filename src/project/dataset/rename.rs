@@ -32,6 +32,7 @@ impl Project {
 
     pub fn rename_table(&mut self, table: usize, new: &str) -> Result<(), String> {
         require_name(new)?;
+        self.tables[table].require_own()?;
         if self.tables.iter().enumerate().any(|(idx, other)| idx != table && other.name == new) {
             return Err(format!("Two tables cannot both be called `{new}`."));
         }

@@ -40,7 +40,7 @@ pub fn ImportReport(ImportReportProps { import, dispatch }: &ImportReportProps) 
     };
     let first_line = reading.map_or(usize::MAX, |reading| reading.first_line);
     let line = |(idx, text): (usize, &String)| {
-        html! { <li class={classes!((idx + 1 >= first_line).then_some("is-data"))}>{ text.replace('\t', " ⇥ ") }</li> }
+        html! { <li class={classes!((idx + 1 >= first_line).then_some("is-row"))}>{ text.replace('\t', " ⇥ ") }</li> }
     };
     html! {
         <>

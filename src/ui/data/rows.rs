@@ -92,7 +92,7 @@ pub fn RangeForm(RangeFormProps { ranges, table, editor }: &RangeFormProps) -> H
         <div class="data-form" role="group" aria-label="Limit rows">
             { for shown.iter().enumerate().map(line) }
             <p class="hint">
-                { "The ends are included. To leave out one row, untick it or click its point. " }
+                { "To leave out one row, untick it or click its point." }
                 { button("Add a range", Callback::from(move |_| _ = add.emit((n_shown, Some(first.clone()))))) }
             </p>
         </div>

@@ -7,11 +7,8 @@ pub use import::{Import, Stage, Upload};
 use super::{Change, State, unused};
 use crate::data::{Column, Opened, ReadOptions, Table, name_for};
 use crate::project::dataset::Edit;
-use crate::project::{Dataset, Origin, Project};
+use crate::project::{Dataset, Project};
 use crate::ui::shared::Shared;
-
-/// Each step of Undo keeps a copy of the cells, so a run of edits to a table larger than this makes one step.
-const MAX_CELLS_FOR_STEPS: usize = 500_000;
 
 #[derive(Clone, Default)]
 pub struct DataState {
@@ -79,20 +76,10 @@ impl State {
 
     fn replace_table(&mut self, idx: usize, new: Dataset) {
         let old = &self.project.tables[idx];
-        let has_new_cells = old.origin != new.origin;
-        let kind = match &new.origin {
-            Origin::Rows(table)
-                if has_new_cells && table.n_rows() * table.columns.len() > MAX_CELLS_FOR_STEPS =>
-            {
-                Change::Continuing("cells")
-            }
-            _ if old.ranges != new.ranges && old.ranges.len() == new.ranges.len() => {
-                Change::Continuing("range")
-            }
-            _ => Change::Step,
-        };
+        let is_range = old.ranges != new.ranges && old.ranges.len() == new.ranges.len();
+        let kind = if is_range { Change::Continuing("range") } else { Change::Step };
         // What was said of the file no longer holds, and reading it again would lose the edit.
-        if has_new_cells {
+        if old.origin != new.origin {
             self.data.import = None;
         }
         self.change(kind, |project| project.tables[idx] = new);
@@ -103,7 +90,7 @@ impl State {
         // A name that two tables shared would stop working in the models.
         let is_taken =
             |name: &str| tables.iter().any(|old| old.table().is_ok_and(|old| old.column(name).is_some()));
-        let columns = ["x", "y", "dy"].map(|stem| Column::numbers(&name_for(stem, is_taken), Vec::new()));
+        let columns = ["x", "y"].map(|stem| Column::numbers(&name_for(stem, is_taken), Vec::new()));
         let dataset = Dataset::of_table(&unused_name(tables), Table { columns: columns.into() });
         self.change(Change::Step, |project| project.tables.push(dataset));
         self.data = DataState { table: self.project.tables.len() - 1, import: None };

@@ -122,13 +122,12 @@ impl Component for Grid {
         let props = ctx.props();
         match message {
             Message::Scroll => {
-                let before = self.window;
-                self.viewport.cast().iter().for_each(|viewport| self.window.follow(viewport));
+                let has_moved = self.viewport.cast().is_some_and(|viewport| self.window.follow(&viewport));
                 if self.typing.is_some() && !self.window.contains(self.selection.cursor) {
                     self.leave(props);
                     self.must_focus = true;
                 }
-                return self.window != before;
+                return has_moved;
             }
             Message::Key(key) => self.press(&key, props),
             Message::Point(place, extends) => {
@@ -179,7 +178,7 @@ impl Component for Grid {
 impl Grid {
     fn fit(&mut self, GridProps { table, is_open, .. }: &GridProps) {
         let height = if *is_open { ROWS_WHEN_OPEN } else { ROWS_WHEN_CLOSED };
-        self.window.resize(height, table.n_rows() + 1, table.columns.len());
+        self.window.resize(height, table);
         let (last, Selection { cursor, anchor }) = (last_place(table), self.selection);
         self.selection = Selection { cursor: cursor.within(last), anchor: anchor.within(last) };
     }

@@ -10,8 +10,7 @@ use crate::ui::widgets::{button, counted, prose};
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-const HELP: &str =
-    "Type or press Enter to edit a cell. Shift selects a block, and Space leaves its rows out.";
+const HELP: &str = "Type to edit a cell. Shift selects a block, and Space leaves rows out.";
 
 impl Grid {
     pub(super) fn render(&self, ctx: &Context<Self>) -> Html {

@@ -4,29 +4,44 @@
 //! speed of scrolling shows a gap.
 
 use super::selection::Place;
+use crate::data::{Column, Table};
 use std::ops::Range;
 use web_sys::HtmlElement;
 
 const ROW_HEIGHT: usize = 22;
-const COLUMN_WIDTH: usize = 112;
+const COLUMN_WIDTHS: [usize; 2] = [112, 200];
+/// Generous for the fonts of a name and of a label.
+const CHARACTER_WIDTHS: [f64; 2] = [7.4, 6.2];
 const MARGIN_WIDTH: usize = 76;
 /// Enough to fill the widest card.
 const N_COLUMNS: usize = 14;
 /// Browsers cap an element's height, Firefox at 17 million pixels.
 const MAX_TRAVEL: usize = 8_000_000;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Default)]
 pub struct Window {
     first: Place,
     pub height: usize,
     n_rows: usize,
-    n_columns: usize,
+    /// Where each column starts, and where the last ends.
+    edges: Vec<usize>,
 }
 
 impl Window {
-    pub fn resize(&mut self, max_height: usize, n_rows: usize, n_columns: usize) {
-        *self = Self { height: max_height.min(n_rows), n_rows, n_columns, ..*self };
-        self.first = self.first.within(Place { row: self.last_top(), column: n_columns.saturating_sub(1) });
+    /// It has room for an empty row after the table's.
+    pub fn resize(&mut self, max_height: usize, table: &Table) {
+        self.n_rows = table.n_rows() + 1;
+        self.height = max_height.min(self.n_rows);
+        self.edges = vec![0];
+        for (idx, column) in table.columns.iter().enumerate() {
+            self.edges.push(self.edges[idx] + width(column));
+        }
+        self.first =
+            self.first.within(Place { row: self.last_top(), column: self.n_columns().saturating_sub(1) });
+    }
+
+    fn n_columns(&self) -> usize {
+        self.edges.len() - 1
     }
 
     pub fn rows(&self) -> Range<usize> {
@@ -34,7 +49,7 @@ impl Window {
     }
 
     pub fn columns(&self) -> Range<usize> {
-        self.first.column..self.n_columns.min(self.first.column + N_COLUMNS)
+        self.first.column..self.n_columns().min(self.first.column + N_COLUMNS)
     }
 
     pub fn contains(&self, place: Place) -> bool {
@@ -60,9 +75,12 @@ impl Window {
         ((row - self.first.row as f64).abs() > slack).then(|| (row.round() as usize).min(self.last_top()))
     }
 
-    pub fn follow(&mut self, viewport: &HtmlElement) {
+    /// Says whether other cells have come into the window.
+    pub fn follow(&mut self, viewport: &HtmlElement) -> bool {
+        let (left, before) = (viewport.scroll_left().max(0) as usize, self.first);
         self.first.row = self.scrolled_row(viewport).unwrap_or(self.first.row);
-        self.first.column = (viewport.scroll_left().max(0) as usize / COLUMN_WIDTH).min(self.n_columns);
+        self.first.column = self.edges[1..].partition_point(|&right| right <= left);
+        self.first != before
     }
 
     pub fn reveal(&mut self, place: Place) {
@@ -74,21 +92,34 @@ impl Window {
 
     /// Sizes the sheet. With a place to show, it also moves the scroll bars there.
     pub fn lay_out(&self, viewport: &HtmlElement, shown: Option<Place>) {
+        let set = |name, value: &str| _ = viewport.style().set_property(name, value);
         for (name, pixels) in [
             ("--row", ROW_HEIGHT),
-            ("--column", COLUMN_WIDTH),
-            ("--margin", MARGIN_WIDTH),
             ("--height", self.height * ROW_HEIGHT),
-            ("--width", MARGIN_WIDTH + self.n_columns * COLUMN_WIDTH),
+            ("--width", MARGIN_WIDTH + self.edges[self.n_columns()]),
             ("--travel", self.travel()),
-            ("--skipped", self.first.column * COLUMN_WIDTH),
+            ("--skipped", self.edges[self.first.column]),
         ] {
-            let _ = viewport.style().set_property(name, &format!("{pixels}px"));
+            set(name, &format!("{pixels}px"));
         }
+        let widths = self.columns().map(|idx| self.edges[idx + 1] - self.edges[idx]);
+        set(
+            "--columns",
+            &widths.fold(format!("{MARGIN_WIDTH}px"), |list, width| format!("{list} {width}px")),
+        );
+
         let Some(Place { column, .. }) = shown else { return };
         viewport.set_scroll_top((self.first.row as f64 * self.pixels_per_row()).round() as i32);
-        let left = (column * COLUMN_WIDTH) as i32;
-        let least = left + (MARGIN_WIDTH + COLUMN_WIDTH) as i32 - viewport.client_width();
-        viewport.set_scroll_left(viewport.scroll_left().max(least).min(left));
+        if let Some(&[left, right]) = self.edges.get(column..column + 2) {
+            let least = (MARGIN_WIDTH + right) as i32 - viewport.client_width();
+            viewport.set_scroll_left(viewport.scroll_left().max(least).min(left as i32));
+        }
     }
+}
+
+fn width(column: &Column) -> usize {
+    const PADDING: usize = 14;
+    let [name, label] = [(&column.name, CHARACTER_WIDTHS[0]), (&column.heading, CHARACTER_WIDTHS[1])]
+        .map(|(text, each)| (text.chars().count() as f64 * each) as usize + PADDING);
+    name.max(label).clamp(COLUMN_WIDTHS[0], COLUMN_WIDTHS[1])
 }
