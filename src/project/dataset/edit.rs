@@ -2,7 +2,7 @@
 
 use super::computed::numbers;
 use super::{Cache, Computed, Dataset, Origin, RowRange};
-use crate::data::{Block, Table, name_for, require_name, require_room, starts_with_headings};
+use crate::data::{Block, Column, Table, name_for, require_name, require_room, starts_with_headings};
 use crate::project::recipe;
 use std::ops::Range;
 use std::sync::Arc;
@@ -38,6 +38,13 @@ impl Dataset {
         let (table, mut next) = (self.table()?, self.clone());
         let n_own = table.columns.len() - self.computed.len();
         let present = |rows: &Range<usize>| rows.start.min(table.n_rows())..rows.end.min(table.n_rows());
+        if let Edit::Write { column, .. }
+        | Edit::SetHeading(column, _)
+        | Edit::Clear { columns: Range { start: column, .. }, .. }
+        | Edit::DeleteColumns(Range { start: column, .. }) = edit
+        {
+            column_at(&table, *column)?;
+        }
         match edit {
             Edit::Write { row, column, block } => next.write(*row, *column, block, &table)?,
             Edit::Clear { rows, columns } => {
@@ -49,7 +56,7 @@ impl Dataset {
             Edit::DeleteRows(rows) => next.splice_rows(present(rows), 0)?,
             Edit::AddColumn => next.add_column(&table)?,
             Edit::DeleteColumns(columns) => {
-                for column in table.columns[columns.clone()].iter().rev() {
+                for column in table.columns.iter().take(columns.end).skip(columns.start).rev() {
                     next.delete_column(&column.name)?;
                 }
             }
@@ -194,6 +201,10 @@ impl Dataset {
         let start = format!("`{}` ", new.name);
         self.problems().into_iter().find(|problem| problem.starts_with(&start)).map_or(Ok(()), Err)
     }
+}
+
+pub(super) fn column_at(table: &Table, idx: usize) -> Result<&Column, String> {
+    table.columns.get(idx).ok_or_else(|| format!("The table has no column {}.", idx + 1))
 }
 
 impl RowRange {

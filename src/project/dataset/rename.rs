@@ -1,5 +1,6 @@
 //! Renaming columns and tables, along with everything that refers to them.
 
+use super::edit::column_at;
 use super::{Dataset, Origin, Rule};
 use crate::data::require_name;
 use crate::model::syntax::{TokenKind, tokens};
@@ -8,7 +9,7 @@ use crate::project::Project;
 impl Project {
     /// On an error the project may be partly changed.
     pub fn rename_column(&mut self, table: usize, column: usize, new: &str) -> Result<(), String> {
-        let old = self.tables[table].table()?.columns[column].name.clone();
+        let old = column_at(&*self.tables[table].table()?, column)?.name.clone();
         if old == new {
             return Ok(());
         }

@@ -5,12 +5,10 @@ use super::controls::{NameField, disclosure};
 use super::grid::Grid;
 use super::intake::upload_text;
 use super::rows::{RangeForm, RowCount};
-use crate::project::Project;
 use crate::project::dataset::Edit;
 use crate::ui::model::compiled;
-use crate::ui::state::Action;
-use crate::ui::state::data::DataAction;
-use crate::ui::widgets::{prose, sentences};
+use crate::ui::state::data::{Revision, revise};
+use crate::ui::widgets::{button, prose, sentences};
 use crate::ui::workbench::Bench;
 use yew::prelude::*;
 
@@ -38,49 +36,35 @@ pub fn TableView(Bench { state, check, dispatch, .. }: &Bench) -> Html {
     let dataset = &state.project.tables[position];
     let is_empty = dataset.table().is_ok_and(|table| table.n_rows() == 0);
     let (tool, refusal) = (use_state_eq(|| is_empty.then_some(Tool::Cells)), use_state_eq(|| None::<String>));
-    use_effect_with(dataset.clone(), {
-        let refusal = refusal.setter();
-        move |_| refusal.set(None)
-    });
     use_effect_with(dataset.file_name.clone(), {
-        let tool = tool.setter();
-        move |_| tool.set(is_empty.then_some(Tool::Cells))
+        let (tool, refusal) = (tool.setter(), refusal.setter());
+        move |_| {
+            tool.set(is_empty.then_some(Tool::Cells));
+            refusal.set(None);
+        }
     });
     let table = match dataset.table() {
         Ok(table) => table,
         Err(message) => return html! { <p class="notice error">{ prose(&message) }</p> },
     };
 
-    let editor: Editor = Callback::from({
-        let (dataset, dispatch) = (dataset.clone(), dispatch.clone());
-        move |edit| {
-            dispatch.dispatch(Action::Data(DataAction::Edited(position, dataset.edited(&edit)?)));
-            Ok(())
-        }
+    let revise = Callback::from({
+        let dispatch = dispatch.clone();
+        move |revision| revise(&dispatch, position, revision)
     });
-    let report = Callback::from({
+    let editor: Editor = revise.reform(Revision::Edit);
+    let onrevise = Callback::from({
         let refusal = refusal.setter();
-        move |outcome: Result<(), String>| {
+        move |revision| {
+            let outcome = revise.emit(revision);
             refusal.set(outcome.clone().err());
             outcome.is_ok()
         }
     });
-    let onedit = report.reform({
-        let editor = editor.clone();
-        move |edit| editor.emit(edit)
-    });
-    // Renames a column, or else the table.
-    let onrename = report.reform({
-        let (project, dispatch) = (state.project.clone(), dispatch.clone());
-        move |(column, name): (Option<usize>, String)| {
-            let mut project = Box::new(Project::clone(&project));
-            match column {
-                Some(column) => project.rename_column(position, column, &name)?,
-                None => project.rename_table(position, &name)?,
-            }
-            dispatch.dispatch(Action::Data(DataAction::Renamed(project)));
-            Ok(())
-        }
+    let onedit = onrevise.reform(Revision::Edit);
+    let dismiss = Callback::from({
+        let refusal = refusal.setter();
+        move |_| refusal.set(None)
     });
     let onimport = {
         let dispatch = dispatch.clone();
@@ -104,9 +88,9 @@ pub fn TableView(Bench { state, check, dispatch, .. }: &Bench) -> Html {
     html! {
         <>
             <Grid dataset={dataset.clone()} table={table.clone()} is_open={*tool == Some(Tool::Cells)} onedit={onedit.clone()}
-                onrename={onrename.reform(|(column, name)| (Some(column), name))} {onimport} />
+                onrename={onrevise.reform(|(column, name)| Revision::RenameColumn(column, name))} {onimport} />
             if let Some(message) = &*refusal {
-                <p class="notice error" role="alert">{ prose(message) }</p>
+                <p class="notice error refusal" role="alert">{ prose(message) }{ button("Dismiss", dismiss) }</p>
             }
             { sentences("notice warning", &dataset.problems()) }
             <RowCount dataset={dataset.clone()} table={table.clone()} {n_missing} {onedit} />
@@ -116,7 +100,7 @@ pub fn TableView(Bench { state, check, dispatch, .. }: &Bench) -> Html {
             if state.project.tables.len() > 1 {
                 <label class="table-name hint">
                     { "Name of this table" }
-                    <NameField label="Name of this table" value={dataset.name.clone()} oncommit={onrename.reform(|name| (None, name))} />
+                    <NameField label="Name of this table" value={dataset.name.clone()} oncommit={onrevise.reform(Revision::RenameTable)} />
                     <span>{ prose(&format!("A model can write `{}.{}`.", dataset.name, table.columns.first().map_or("x", |column| &column.name))) }</span>
                 </label>
             }

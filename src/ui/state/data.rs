@@ -4,11 +4,13 @@ mod import;
 
 pub use import::{Import, Stage, Upload};
 
-use super::{Change, State, unused};
+use super::{Action, Change, Dispatch, State, unused};
 use crate::data::{Column, Opened, ReadOptions, Table, name_for};
 use crate::project::dataset::Edit;
 use crate::project::{Dataset, Project};
 use crate::ui::shared::Shared;
+use std::cell::Cell;
+use std::rc::Rc;
 
 #[derive(Clone, Default)]
 pub struct DataState {
@@ -31,15 +33,26 @@ pub enum DataAction {
     /// Adds an empty table to type into.
     AddTable,
     RemoveTable(usize),
-    /// Gives the table at this position after an edit.
-    Edited(usize, Dataset),
-    /// Gives the project after one of its columns or tables has been renamed.
-    Renamed(Box<Project>),
+    /// Changes the table at this position, or leaves the reason why not.
+    Revise(usize, Revision, Rc<Cell<Option<String>>>),
     /// Leaves a row out, or takes it back in. Both count from zero.
     ToggleRow {
         table: usize,
         row: usize,
     },
+}
+
+pub enum Revision {
+    Edit(Edit),
+    RenameColumn(usize, String),
+    RenameTable(String),
+}
+
+/// The reducer runs at once, on the newest state. A component's properties may lag behind fast typing.
+pub fn revise(dispatch: &Dispatch, table: usize, revision: Revision) -> Result<(), String> {
+    let refusal = Rc::new(Cell::new(None));
+    dispatch.dispatch(Action::Data(DataAction::Revise(table, revision, refusal.clone())));
+    refusal.take().map_or(Ok(()), Err)
 }
 
 impl State {
@@ -61,17 +74,23 @@ impl State {
                 self.data.import = None;
                 self.change(Change::Step, |project| drop(project.tables.remove(idx)));
             }
-            DataAction::Edited(idx, dataset) => self.replace_table(idx, dataset),
-            DataAction::Renamed(renamed) => self.change(Change::Step, |project| {
-                (project.tables, project.models) = (renamed.tables, renamed.models);
-            }),
+            DataAction::Revise(table, revision, refusal) => refusal.set(self.revise(table, revision).err()),
             DataAction::ToggleRow { table, row } => {
-                let edit = Edit::ToggleRows(row..row + 1);
-                if let Some(Ok(dataset)) = self.project.tables.get(table).map(|old| old.edited(&edit)) {
-                    self.replace_table(table, dataset);
-                }
+                _ = self.revise(table, Revision::Edit(Edit::ToggleRows(row..row + 1)));
             }
         }
+    }
+
+    fn revise(&mut self, table: usize, revision: Revision) -> Result<(), String> {
+        let mut project = Project::clone(&self.project);
+        let old = project.tables.get(table).ok_or("That table has been removed.")?;
+        match revision {
+            Revision::Edit(edit) => return old.edited(&edit).map(|new| self.replace_table(table, new)),
+            Revision::RenameColumn(column, name) => project.rename_column(table, column, &name)?,
+            Revision::RenameTable(name) => project.rename_table(table, &name)?,
+        }
+        self.take_on(Change::Step, project);
+        Ok(())
     }
 
     fn replace_table(&mut self, idx: usize, new: Dataset) {

@@ -1,5 +1,6 @@
 //! A table's cells, to look through and edit as in a spreadsheet. An empty row at the end takes new ones.
 
+mod clipboard;
 mod keys;
 mod selection;
 mod view;
@@ -8,15 +9,16 @@ mod window;
 pub use view::shortened;
 
 use super::controls::new_id;
-use crate::data::{Table, split_block, starts_with_headings};
+use crate::data::Table;
 use crate::project::Dataset;
 use crate::project::dataset::Edit;
-use crate::ui::listen;
 use gloo_events::EventListener;
+use keys::Mode;
 use selection::{Place, Selection};
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
-use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, HtmlElement, HtmlInputElement};
+use web_sys::{HtmlElement, HtmlInputElement};
 use window::Window;
 use yew::prelude::*;
 
@@ -38,11 +40,13 @@ pub struct GridProps {
 
 pub struct Grid {
     id: String,
+    table: Arc<Table>,
     viewport: NodeRef,
     input: NodeRef,
     window: Window,
     selection: Selection,
     typing: Option<Typing>,
+    shown_mode: Rc<Cell<Mode>>,
     /// The column where a run of Tabs began, to which Enter goes back.
     home_column: Option<usize>,
     /// Whether the pointer went down on the cell that had the cursor, so that its click starts an edit.
@@ -72,7 +76,6 @@ pub enum Message {
     Blur,
     FocusColumn(usize),
     Edit(Edit),
-    Copy(ClipboardEvent),
     Paste(String),
 }
 
@@ -84,13 +87,15 @@ impl Component for Grid {
         let viewport = NodeRef::default();
         let mut grid = Self {
             id: new_id(),
+            table: ctx.props().table.clone(),
             _clipboard: ["copy", "cut", "paste"]
-                .map(|kind| on_clipboard(kind, viewport.clone(), ctx.link().clone())),
+                .map(|kind| clipboard::listen_for(kind, viewport.clone(), ctx.link().clone())),
             viewport,
             input: NodeRef::default(),
             window: Window::default(),
             selection: Selection::default(),
             typing: None,
+            shown_mode: Rc::new(Cell::new(Mode::Moving)),
             home_column: None,
             is_second_click: false,
             typos: find_typos(&ctx.props().table),
@@ -104,7 +109,7 @@ impl Component for Grid {
     fn changed(&mut self, ctx: &Context<Self>, old: &GridProps) -> bool {
         let props = ctx.props();
         if !Arc::ptr_eq(&props.table, &old.table) {
-            self.typos = find_typos(&props.table);
+            (self.table, self.typos) = (props.table.clone(), find_typos(&props.table));
         }
         self.fit(props);
         if props.dataset.file_name != old.dataset.file_name {
@@ -124,8 +129,8 @@ impl Component for Grid {
             Message::Scroll => {
                 let has_moved = self.viewport.cast().is_some_and(|viewport| self.window.follow(&viewport));
                 if self.typing.is_some() && !self.window.contains(self.selection.cursor) {
-                    self.leave(props);
-                    self.must_focus = true;
+                    self.commit(props);
+                    self.stop_typing();
                 }
                 return has_moved;
             }
@@ -148,23 +153,26 @@ impl Component for Grid {
             Message::Type(text) => {
                 self.typing = self.typing.take().map(|old| Typing { text, is_refused: false, ..old })
             }
+            Message::Blur if self.has_focus_within() => self.must_focus |= self.typing.is_some(),
             Message::Blur => self.leave(props),
             Message::FocusColumn(column) => {
                 self.go_to(Place { row: self.window.rows().start, column }, false);
             }
             Message::Edit(edit) => _ = props.onedit.emit(edit),
-            Message::Copy(event) => self.copy(&event, props),
             Message::Paste(text) => self.paste(text, props),
         }
         true
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
+        // Yew may let the browser paint before `rendered`, and the columns must not jump meanwhile.
+        self.viewport.cast().iter().for_each(|viewport| self.window.lay_out(viewport, None));
         self.render(ctx)
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let Some(viewport) = self.viewport.cast::<HtmlElement>() else { return };
+        self.shown_mode.set(self.mode());
         self.window
             .lay_out(&viewport, std::mem::take(&mut self.must_reveal).then_some(self.selection.cursor));
         if std::mem::take(&mut self.must_focus) {
@@ -194,6 +202,18 @@ impl Grid {
         (self.typing, self.must_focus) = (Some(Typing { text, is_amending, is_refused: false }), true);
     }
 
+    /// The focus leaves the field before the field leaves the page, so that no key falls between.
+    fn stop_typing(&mut self) {
+        self.typing = None;
+        let _ = self.viewport.cast::<HtmlElement>().map(|viewport| viewport.focus());
+    }
+
+    fn has_focus_within(&self) -> bool {
+        [&self.viewport, &self.input]
+            .iter()
+            .any(|node| node.cast().is_some_and(|element| has_focus(&element)))
+    }
+
     fn amend(&mut self, props: &GridProps) {
         self.start_typing(text_at(&props.table, self.selection.cursor), true);
     }
@@ -213,40 +233,6 @@ impl Grid {
         self.commit(props);
         self.typing = None;
     }
-
-    fn copy(&self, event: &ClipboardEvent, props: &GridProps) {
-        let (rows, columns) = (self.selection.rows(), self.selection.columns());
-        let text = props.table.copy(rows.start..rows.end.min(props.table.n_rows()), columns.clone());
-        let is_copied = event.clipboard_data().is_some_and(|data| data.set_data("text/plain", &text).is_ok());
-        if is_copied && event.type_() == "cut" {
-            props.onedit.emit(Edit::Clear { rows, columns });
-        }
-    }
-
-    fn paste(&self, text: String, props: &GridProps) {
-        let top: String = text.split_inclusive('\n').take(3).collect();
-        let top = split_block(&top);
-        let is_table = starts_with_headings(&top) || top.iter().any(|row| row.len() > 1);
-        if props.table.n_rows() == 0 && is_table {
-            return props.onimport.emit(text);
-        }
-        let (row, column) = (self.selection.rows().start, self.selection.columns().start);
-        props.onedit.emit(Edit::Write { row, column, block: split_block(&text) });
-    }
-}
-
-/// Browsers differ on where they send these events when no text is being edited, so the window takes them.
-fn on_clipboard(kind: &'static str, viewport: NodeRef, link: html::Scope<Grid>) -> EventListener {
-    listen(kind, move |event| {
-        let is_ours = viewport.cast().is_some_and(|viewport| has_focus(&viewport));
-        let Some(event) = event.dyn_ref::<ClipboardEvent>().filter(|_| is_ours) else { return };
-        event.prevent_default();
-        match event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()) {
-            _ if kind != "paste" => link.send_message(Message::Copy(event.clone())),
-            Some(text) if !text.is_empty() => link.send_message(Message::Paste(text)),
-            _ => {}
-        }
-    })
 }
 
 fn has_focus(element: &HtmlElement) -> bool {

@@ -1,6 +1,6 @@
 //! What the grid looks like.
 
-use super::keys::Key;
+use super::keys::{Key, Mode};
 use super::selection::Place;
 use super::{Grid, GridProps, Message, text_at};
 use crate::data::{Values, read_number, write_number};
@@ -15,10 +15,12 @@ const HELP: &str = "Type to edit a cell. Shift selects a block, and Space leaves
 impl Grid {
     pub(super) fn render(&self, ctx: &Context<Self>) -> Html {
         let (GridProps { table, is_open, .. }, link) = (ctx.props(), ctx.link());
-        let is_amending = self.typing.as_ref().map(|typing| typing.is_amending);
+        let mode = self.shown_mode.clone();
         let onkeydown = link.batch_callback(move |event: KeyboardEvent| {
             let is_in_head = event.target_unchecked_into::<Element>().matches(".grid-head *") == Ok(true);
-            (!is_in_head).then(|| Key::claim(&event, is_amending)).flatten().map(Message::Key)
+            let key = (!is_in_head).then(|| Key::claim(&event, mode.get()))??;
+            mode.set(Mode::Behind);
+            Some(Message::Key(key))
         });
         let cursor = self.window.contains(self.selection.cursor).then(|| self.cell_id(self.selection.cursor));
         html! {
@@ -64,7 +66,7 @@ impl Grid {
 
     fn row(&self, ctx: &Context<Self>, row: usize) -> Html {
         let GridProps { dataset, table, .. } = ctx.props();
-        let is_new = row == table.n_rows();
+        let is_new = row >= table.n_rows();
         let is_in_range = is_new || dataset.is_in_range(table, row);
         let is_kept = is_in_range && !dataset.excluded.contains(&row);
         let onchange = ctx.link().callback(move |_| Message::Edit(Edit::ToggleRows(row..row + 1)));
