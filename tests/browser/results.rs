@@ -48,6 +48,11 @@ fn click_cursor(page: &Page) {
     }
 }
 
+/// By the end of this, the timer of any refit has fired, since it was set earlier and is shorter.
+pub fn outwait_refit(page: &Page) {
+    page.eval("new Promise(resolve => setTimeout(() => resolve(0), 1000))");
+}
+
 fn refitted(page: &Page) -> Value {
     page.wait_until("!document.querySelector('#summary .outdated')");
     page.result()
@@ -91,7 +96,7 @@ fn half_typed_text_only_marks_the_result_and_whole_text_is_refitted() {
     let place = page.eval(top);
     page.set_value(MODEL, &format!("{text}\ntwice = 2 *"));
     page.shows("#summary", "Outdated");
-    page.eval("new Promise(resolve => setTimeout(() => resolve(0), 1000))");
+    outwait_refit(&page);
     page.settles_as("done");
     assert_eq!((page.eval("document.querySelector('.failure')"), page.eval(top)), (Value::Null, place));
     page.set_value(MODEL, &format!("{text}\ntwice = 2 * b"));

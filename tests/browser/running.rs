@@ -1,6 +1,7 @@
 //! Starting, stopping and comparing fits.
 
 use crate::page::{Page, example, home};
+use crate::results::outwait_refit;
 use credence::project::examples::EXAMPLES;
 
 #[test]
@@ -17,9 +18,11 @@ fn a_first_visit_is_fitted_and_so_is_every_example() {
         page.click_button("Examples");
         page.click_button(example.title);
         assert_eq!(page.result()["status"], "ok", "{}", example.title);
+        if example.name == "aliasing" {
+            page.click_button("Mode 2");
+            page.shows(".curves", "Data and mode 2");
+        }
     }
-    page.click_button("Mode 2");
-    page.shows(".curves", "Data and mode 2");
     page.assert_no_errors();
 }
 
@@ -36,6 +39,8 @@ fn a_stopped_fit_leaves_no_trace_in_the_next() {
     page.settles_as("stopped");
     page.shows("#summary", "Outdated");
     page.set_value(ess, "");
+    outwait_refit(&page);
+    page.settles_as("stopped");
     assert_eq!(page.run(), expected);
     page.assert_no_errors();
 }

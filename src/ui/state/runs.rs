@@ -1,8 +1,10 @@
 //! What is being fitted, and what has been.
 
+mod rivals;
+
 pub use crate::project::runs::Fitted;
 
-use super::{Change, State, active_spec, unused};
+use super::{Change, State, active_spec};
 use crate::plot::posterior::Posterior;
 use crate::project::{Comparison, Dataset, NamedModel, Origin, Project, Spec};
 use crate::ui::shared::Shared;
@@ -106,7 +108,9 @@ impl State {
             }
             RunAction::Refit | RunAction::Stop | RunAction::Finish(..) | RunAction::Preview(..) => {}
             RunAction::Remedy(text) => {
-                self.change(Change::Step, |project| add_model(project, "with correlated noise", text));
+                self.change(Change::Step, |project| {
+                    rivals::add_model(project, "with correlated noise", text)
+                });
                 self.start(Goal::FitThenCompare);
             }
             RunAction::CloseComparison => {
@@ -211,35 +215,6 @@ impl State {
             self.assign(Goal::Compare, true);
         }
     }
-
-    /// The run's text becomes a further model unless one has it, so that no model is overwritten.
-    fn restore(&mut self, idx: usize) {
-        let run = self.project.runs[idx].clone();
-        let Spec { text, tables, settings, .. } = run.spec(&self.project);
-        self.change(Change::Step, |project| {
-            project.active =
-                project.models.iter().position(|model| model.text == text).unwrap_or_else(|| {
-                    project.models.push(run.model);
-                    project.models.len() - 1
-                });
-            (project.tables, project.settings) = (tables, settings.clone());
-        });
-        // That change has forgotten how often the run was extended.
-        self.amend(|project| project.settings = settings);
-        self.start(Goal::Fit);
-    }
-}
-
-/// Shows a copy of the model with another text, and a name that says how it differs.
-fn add_model(project: &mut Project, difference: &str, text: String) {
-    let Project { models, active, .. } = project;
-    let name = |idx: usize| {
-        let number = if idx == 1 { String::new() } else { format!(" {idx}") };
-        format!("{} {difference}{number}", models[*active].name)
-    };
-    let name = unused(1, name, |name| models.iter().any(|model| model.name == name));
-    models.push(NamedModel { name, text, ..models[*active].clone() });
-    *active = models.len() - 1;
 }
 
 /// A hundred are added, since so few take no longer than none.
