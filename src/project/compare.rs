@@ -155,7 +155,7 @@ fn entry(model: &NamedModel, result: &Result<Findings, Failure>, first: Option<&
         Some(Ok(loo)) => {
             entry.loo = Some(Estimate { value: loo.elpd(), error: loo.standard_error() });
             let n_rows = loo.n_unreliable();
-            entry.warnings.extend((n_rows > 0).then(|| format!("Its LOO score is doubtful: {n_rows} of the rows have too much pull on the fit (Pareto k above 0.7).")));
+            entry.warnings.extend((n_rows > 0).then(|| format!("Its LOO score is doubtful: the fit leans too much on {n_rows} of the rows (Pareto k above 0.7).")));
         }
         Some(Err(reason)) => entry.warnings.push(format!("It has no LOO score: {reason}")),
         None => {}
