@@ -75,9 +75,9 @@ impl Window {
         script.line("# Events per unit of time".to_owned());
         let sum = script.sum_of(terms);
         let rate = if sum.contains(' ') { script.define("rate", &sum) } else { sum };
-        script.line("\n# The unbinned likelihood: the rate, and its integral over the window".to_owned());
+        script.line("\n# Unbinned: the rate, and its total over the window".to_owned());
         if self.tick.is_some() {
-            script.line("# The window reaches half a tick of the clock past its end readings".to_owned());
+            script.line("# The window takes in whole ticks of the clock".to_owned());
         }
         let (from, to) = (number(self.from), number(self.to));
         script.line(format!("{} ~ poisson_process({rate}, {total}) in [{from}, {to}]", script.x));
@@ -94,13 +94,13 @@ fn lifetimes(script: &mut Script, template: &Template, window: &Window) -> (Vec<
         let (prior, comment) =
             (loguniform(shortest, 10.0 * window.length()), format!("mean lifetime{}", script.in_x));
         let tau = script.parameter(&format!("tau{suffix}"), &prior, &comment);
-        let count = script.parameter(&format!("n_decays{suffix}"), &window.counts(), "within the window");
+        let count = script.parameter(&format!("n_decays{suffix}"), &window.counts(), "in the window");
         let rate = format!("{count} * exp(-{since} / {tau}) / ({tau} * (1 - exp(-{length} / {tau})))");
         terms.push((format!("decays{suffix}"), rate));
         totals.push(count);
     }
     if template.background != Background::None {
-        let count = script.parameter("n_background", &window.counts(), "spread evenly over the window");
+        let count = script.parameter("n_background", &window.counts(), "evenly spread");
         terms.push(("background".to_owned(), format!("{count} / {length}")));
         totals.push(count);
     }
@@ -109,7 +109,7 @@ fn lifetimes(script: &mut Script, template: &Template, window: &Window) -> (Vec<
 
 fn steady_rate(script: &mut Script, window: &Window) -> String {
     let fastest = (2.0 * window.n_events + 20.0) / window.length();
-    script.parameter("steady", &uniform(0.0, fastest), "events per unit of time")
+    script.parameter("steady", &uniform(0.0, fastest), "events per unit time")
 }
 
 fn steady(script: &mut Script, _: &Template, window: &Window) -> (Vec<Term>, String) {
@@ -120,7 +120,7 @@ fn steady(script: &mut Script, _: &Template, window: &Window) -> (Vec<Term>, Str
 fn burst(script: &mut Script, _: &Template, window: &Window) -> (Vec<Term>, String) {
     let (steady, x) = (steady_rate(script, window), script.x.clone());
     let (from, to, gap) = (number(window.from), number(window.to), window.length() / window.n_events);
-    let boost = script.parameter("boost", "loguniform(1, 100)", "the burst's rate over the steady one");
+    let boost = script.parameter("boost", "loguniform(1, 100)", "over the steady rate");
     let start =
         script.parameter("start", &format!("uniform({from}, {to})"), &format!("of the burst{}", script.in_x));
     let prior =

@@ -37,7 +37,7 @@ pub fn finish(
         let prior = format!("measured(1, {})", number(rounded(error, 1e-9 * error, f64::round)));
         mean = format!(
             "{} * {mean}",
-            script.parameter("gain", &prior, "a calibration error, shared by all rows")
+            script.parameter("gain", &prior, "calibration of all rows")
         );
     }
     if is_count {
@@ -47,7 +47,7 @@ pub fn finish(
     let sd = sd(&mut script, template, scales, shifted)?;
     script.line(match template.residuals {
         Residuals::Outliers => {
-            format!("\n# Student's t has heavy tails, so outliers have little pull\n{y} ~ student_t(4, {mean}, {sd})")
+            format!("\n# Heavy tails, so outliers have little pull\n{y} ~ student_t(4, {mean}, {sd})")
         }
         _ => format!("\n{y} ~ normal({mean}, {sd})"),
     });
@@ -104,7 +104,7 @@ fn sd(
         _ => None,
     });
     if let Some(shifted) = shifted {
-        script.line("\n# Errors in x, by effective variance: how far each moves the curve".to_owned());
+        script.line("\n# Errors in x, by the method of effective variance".to_owned());
         parts.push(script.define("from_x", &shifted));
     }
     if let [only] = &parts[..] {

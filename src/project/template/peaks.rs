@@ -9,7 +9,7 @@ pub static GAUSSIAN: Shape = shape(
     "gaussian",
     "Gaussian peaks",
     Writer::Curve(|script, template, scales| {
-        Ok(peaks(script, template, scales, &[("sigma", "standard deviation")], |height, from, widths| {
+        Ok(peaks(script, template, scales, &[("sigma", "sd")], |height, from, widths| {
             let sigma = &widths[0];
             [
                 format!("{height} * exp(-{from}^2 / (2 * {sigma}^2))"),
@@ -32,7 +32,7 @@ pub static VOIGT: Shape = shape(
     "voigt",
     "Voigt peaks",
     Writer::Curve(|script, template, scales| {
-        let widths = [("sigma", "sd of the Gaussian"), ("gamma", "half width of the Lorentzian")];
+        let widths = [("sigma", "Gaussian sd"), ("gamma", "Lorentzian half width")];
         Ok(peaks(script, template, scales, &widths, |height, from, widths| {
             let (from, widths) = (from.trim_matches(['(', ')']), widths.join(", "));
             let area = format!("{height} / voigt(0, {widths})");
@@ -69,7 +69,7 @@ fn peaks(
         let mut parameter = |stem: &str, prior: &str, comment: String| {
             script.parameter(&format!("{stem}{suffix}"), prior, if number == 1 { &comment } else { "" })
         };
-        let height = parameter("height", &heights, format!("above the background{in_y}"));
+        let height = parameter("height", &heights, format!("over the rest{in_y}"));
         let centre =
             parameter("centre", &uniform(scales.x.0, scales.x.0 + scales.width), format!("position{in_x}"));
         // Either part of a Voigt profile may be far narrower than the whole.

@@ -85,12 +85,14 @@ impl Script {
         name
     }
 
-    /// Names each term, so that it can be plotted alone, and returns their sum.
+    /// Names each term that varies with x, so that it can be plotted alone, and returns their sum.
     pub fn sum_of(&mut self, terms: &[Term]) -> String {
         if let [(_, only)] = terms {
             return only.clone();
         }
-        let named = |(name, formula): &Term| match formula.contains(' ') {
+        let x = self.x.clone();
+        let has_x = |formula: &str| formula.split([' ', '(', ')', '-', '^', ',']).any(|word| word == x);
+        let named = |(name, formula): &Term| match has_x(formula) {
             true => self.define(name, formula),
             false => formula.clone(),
         };
@@ -114,7 +116,7 @@ impl Script {
     pub fn text(&self) -> String {
         let width = self.priors.iter().map(|(prior, _)| prior.chars().count()).max().unwrap_or(0);
         let mut lines =
-            vec!["# Priors, scaled to these data. Narrow them to what you knew before.".to_owned()];
+            vec!["# Priors scaled to the data; edit in what you know".to_owned()];
         lines.extend(self.priors.iter().map(|(prior, comment)| match comment.as_str() {
             "" => prior.clone(),
             comment => format!("{prior:width$}  # {comment}"),
@@ -129,10 +131,10 @@ impl Script {
     }
 }
 
-/// What a heading has in brackets, if that is short and on one line.
+/// What a heading has in brackets, if that is one short word.
 fn unit(heading: &str) -> Option<&str> {
     let (unit, _) = heading.split_once(['(', '['])?.1.split_once([')', ']'])?;
-    Some(unit.trim()).filter(|unit| (1..16).contains(&unit.len()) && !unit.contains(char::is_control))
+    Some(unit.trim()).filter(|unit| (1..16).contains(&unit.len()) && !unit.contains(char::is_whitespace))
 }
 
 /// The shortest text that gives exactly this number.
