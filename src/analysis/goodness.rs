@@ -50,12 +50,16 @@ pub fn check(model: &Model, draws: &Points, best: &[f64], rng: &mut Rng) -> Vec<
         }
         let excess =
             correlation.filter(|&rho| rho > 0.15 && rho * (observations.values.len() as f64).sqrt() > 3.5);
-        warnings.extend(excess.map(|rho| {
-            format!(
+        warnings.extend(excess.map(|rho| match observations.is_sequential() {
+            true => format!(
+                "The residuals of `{name}` are still correlated from row to row ({rho:.2}), beyond what this noise allows. \
+                 The curve is missing something, so the uncertainties cannot be trusted until it is improved."
+            ),
+            false => format!(
                 "The residuals of `{name}` are correlated from row to row ({rho:.2}), so the uncertainties are too small, \
-                 by up to about {} times. Improve the curve, or allow for correlated noise.",
+                 by up to about {} times for a level or a slow trend. Improve the curve, or allow for correlated noise.",
                 significant(((1.0 + rho) / (1.0 - rho)).sqrt(), 2)
-            )
+            ),
         }));
         if let Some((integral, total)) =
             observations.simulator().and_then(|mut simulator| simulator.integral_and_total(best))

@@ -4,13 +4,13 @@ use crate::page::{MODEL, Page};
 use serde_json::Value;
 use std::path::PathBuf;
 
-fn read(path: &str) -> String {
+pub fn read(path: &str) -> String {
     let folder = std::env::var_os("CREDENCE_REFERENCE_DIR").expect("CREDENCE_REFERENCE_DIR is set");
     std::fs::read_to_string(PathBuf::from(folder).join(path)).expect("a reference file")
 }
 
 #[track_caller]
-fn assert_near(found: &Value, expected: f64, tolerance: f64) {
+pub fn assert_near(found: &Value, expected: f64, tolerance: f64) {
     assert!(
         found.as_f64().is_some_and(|found| (found - expected).abs() <= tolerance),
         "{found} is not {expected}"

@@ -35,10 +35,7 @@ pub fn finish(
         template.calibration.map(|percent| percent.abs() / 100.0).filter(|&error| error > 0.0)
     {
         let prior = format!("measured(1, {})", number(rounded(error, 1e-9 * error, f64::round)));
-        mean = format!(
-            "{} * {mean}",
-            script.parameter("gain", &prior, "calibration of all rows")
-        );
+        mean = format!("{} * {mean}", script.parameter("gain", &prior, "calibration of all rows"));
     }
     if is_count {
         script.line(format!("\n# Counts\n{y} ~ poisson({mean})"));

@@ -115,8 +115,7 @@ impl Script {
 
     pub fn text(&self) -> String {
         let width = self.priors.iter().map(|(prior, _)| prior.chars().count()).max().unwrap_or(0);
-        let mut lines =
-            vec!["# Priors scaled to the data; edit in what you know".to_owned()];
+        let mut lines = vec!["# Priors scaled to the data; edit in what you know".to_owned()];
         lines.extend(self.priors.iter().map(|(prior, comment)| match comment.as_str() {
             "" => prior.clone(),
             comment => format!("{prior:width$}  # {comment}"),
