@@ -98,12 +98,16 @@ fn limits(parameter: &Parameter) -> std::ops::RangeInclusive<f64> {
     parameter.limits[0].unwrap_or(f64::MIN)..=parameter.limits[1].unwrap_or(f64::MAX)
 }
 
-/// The columns that the curves can be plotted against. There are none to choose from if each curve uses just one.
-pub fn abscissas(model: &Model) -> Vec<&str> {
+/// The columns that the curves can be plotted against. There are none to choose from if each curve uses just
+/// one, unless another was `chosen`.
+pub fn abscissas<'m>(model: &'m Model, chosen: Option<&str>) -> Vec<&'m str> {
     let columns = &model.parts.columns;
     let mut names: Vec<&str> = Vec::new();
     for observations in model.observations() {
-        let Abscissa::Rows(Some(usual)) = observations.abscissa(None) else { continue };
+        let usual = match (observations.abscissa(None), observations.abscissa(chosen)) {
+            (Abscissa::Rows(Some(usual)), _) | (Abscissa::Smooth(usual), Abscissa::Rows(_)) => usual,
+            _ => continue,
+        };
         let is_input = |id| {
             let mut observed =
                 model.parts.likelihoods.iter().filter_map(|found| model.parts.observed_column(found));

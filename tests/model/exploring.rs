@@ -88,9 +88,10 @@ fn values_stay_within_the_priors() {
 
 #[test]
 fn there_is_a_choice_of_x_only_if_the_curve_uses_several_columns() {
-    let choices = |mean: &str| {
-        abscissas(&compile(&format!("a ~ flat()\ny ~ normal({mean}, dy)"), &small_table())).join(" ")
-    };
-    assert_eq!(choices("a * x"), "");
-    assert_eq!(choices("a * x + n"), "x n dy");
+    for (mean, chosen, expected) in
+        [("a * x", None, ""), ("a * x * n", None, "x n dy"), ("a * x", Some("dy"), "x dy")]
+    {
+        let model = compile(&format!("a ~ flat()\ny ~ normal({mean}, dy)"), &small_table());
+        assert_eq!(abscissas(&model, chosen).join(" "), expected);
+    }
 }

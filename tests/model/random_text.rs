@@ -102,7 +102,7 @@ fn exercise(text: &str) {
     exercise_observations(&model, &parameters);
     let values = Exploration::new(model.clone()).values(&[]);
     assert!(values.iter().all(|value| value.is_finite()), "{text}");
-    abscissas(&model);
+    abscissas(&model, None);
     let all: Vec<(usize, f64)> = parameters.iter().copied().enumerate().collect();
     let fixed = all.first().and_then(|_| model.with_fixed(0, 1.0));
     for text in [model.with_wider_priors(&all, 3.0), fixed].iter().flatten() {

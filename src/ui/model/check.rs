@@ -9,6 +9,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 const DELAY_MS: u32 = 200;
+/// Checking against more rows than this takes long enough to notice, so it waits for a longer pause.
+const MANY_ROWS: usize = 20_000;
+const LONG_DELAY_MS: u32 = 450;
 
 pub struct Check {
     /// The text that was compiled, to which the spans of any problems refer.
@@ -26,7 +29,9 @@ pub fn use_check(project: &Project) -> Checked {
     let setter = check.setter();
     use_effect_with((project.model().text.clone(), project.tables.clone()), |inputs| {
         let (text, tables) = inputs.clone();
-        let timer = Timeout::new(DELAY_MS, move || {
+        let is_large =
+            tables.iter().any(|dataset| dataset.table().is_ok_and(|table| table.n_rows() > MANY_ROWS));
+        let timer = Timeout::new(if is_large { LONG_DELAY_MS } else { DELAY_MS }, move || {
             let is_written = !text.trim().is_empty();
             setter.set(is_written.then(|| {
                 Shared::new(Check { model: project::compile(&text, &tables).map(Rc::new), text, tables })
@@ -35,6 +40,19 @@ pub fn use_check(project: &Project) -> Checked {
         move || drop(timer)
     });
     (*check).clone()
+}
+
+/// The same check a moment later, so that keys can be handled between compiling a model and drawing it.
+#[hook]
+pub(super) fn use_later(check: &Checked) -> Checked {
+    let later = use_state_eq(|| check.clone());
+    let setter = later.setter();
+    use_effect_with(check.clone(), |check| {
+        let check = check.clone();
+        let timer = Timeout::new(0, move || setter.set(check));
+        move || drop(timer)
+    });
+    (*later).clone()
 }
 
 pub fn compiled(check: &Checked) -> Option<&Model> {

@@ -88,10 +88,10 @@ pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
                     <Typeset text={check.text.clone()} />
                 </details>
             }
-            // With `for`, the number of children would change, and the editor would be made anew and lose the focus.
-            { compiled(check).map(|model| x_choice(model, project.model().x.as_deref(), dispatch)) }
+            // With a bare option the number of children would change, and the editor would be made anew and lose the focus.
+            { compiled(check).map(|model| x_choice(model, project.model().x.as_deref(), dispatch)).unwrap_or_default() }
             <div class="model-foot">
-                { compiled(check).map(roles) }
+                { compiled(check).map(roles).unwrap_or_default() }
                 if has_rivals { { button("Compare models", act(dispatch, || Action::Run(RunAction::Start(Goal::Compare)))) } }
             </div>
         </section>
@@ -99,7 +99,7 @@ pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
 }
 
 fn x_choice(model: &Model, chosen: Option<&str>, dispatch: &Dispatch) -> Html {
-    let (names, dispatch) = (explore::abscissas(model), dispatch.clone());
+    let (names, dispatch) = (explore::abscissas(model, chosen), dispatch.clone());
     let onchoose = move |name| dispatch.dispatch(Action::Model(ModelAction::PlotAgainst(name)));
     let chosen =
         chosen.filter(|chosen| names.contains(chosen)).or(names.first().copied()).unwrap_or_default();

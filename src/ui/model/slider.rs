@@ -77,7 +77,7 @@ pub fn Slider(SliderProps { name, prior, dial, value, near, onchange, ontoggle }
         <li class="slider">
             <code class="slider-name is-parameter">{ name }</code>
             <span class="slider-prior" title={prior.clone()}>
-                { dial.as_ref().zip(tracks).map(|(dial, (track, _))| density(dial, track, value)) }
+                { dial.as_ref().zip(tracks).map(|(dial, (track, _))| density(dial, track, value)).unwrap_or_default() }
                 <span>{ prior }</span>
             </span>
             <span>

@@ -56,9 +56,7 @@ pub fn Sliders(props: &SlidersProps) -> Html {
                     { format!("Showing {} of {n_rows}", rows.len()) }
                 </div>
             }
-            if !rows.is_empty() {
-                <ul class="sliders" aria-label="Parameters">{ for rows.iter().map(|row| props.slider(row)) }</ul>
-            }
+            <ul class="sliders" aria-label="Parameters">{ for rows.iter().map(|row| props.slider(row)) }</ul>
         </>
     }
 }

@@ -5,7 +5,7 @@ mod menu;
 mod problems;
 
 use super::check::Checked;
-use crate::model::syntax::assist::{Glossary, Help, column_entries};
+use crate::model::syntax::assist::{Entry, Glossary, Help, column_entries};
 use crate::project::Dataset;
 use crate::ui::shared::Shared;
 use backdrop::Backdrop;
@@ -41,9 +41,7 @@ pub fn Editor(EditorProps { id, text, tables, check, onwrite }: &EditorProps) ->
         Shared::new(column_entries(&tables.iter().map(|(name, table)| (*name, &**table)).collect::<Vec<_>>()))
     });
     let text = AttrValue::from(as_in_area(text));
-    let glossary = use_memo((text.clone(), (*columns).clone()), |(text, columns)| {
-        (text.len() <= MAX_COLOURED).then(|| Shared::new(Glossary::new(text, columns)))
-    });
+    let glossary = use_memo((text.clone(), (*columns).clone()), |(text, columns)| glossary_of(text, columns));
     let at_caret = (*glossary).as_ref().zip(caret.map(|caret| byte_offset(&text, caret)));
     let completion =
         at_caret.filter(|_| *offer != Offer::Closed).and_then(|(glossary, at)| glossary.completion(at));
@@ -75,9 +73,17 @@ pub fn Editor(EditorProps { id, text, tables, check, onwrite }: &EditorProps) ->
             follow.emit(());
         })
     };
+    // Keys can come faster than the page is drawn, so each acts on the list for the text as it is by then.
     let onkeydown = {
-        let menu = menu.clone();
-        move |event: KeyboardEvent| menu.press(&event)
+        let (columns, offer, area) = (columns.clone(), offer.clone(), area.clone());
+        move |event: KeyboardEvent| {
+            let element: HtmlTextAreaElement = event.target_unchecked_into();
+            let text = AttrValue::from(element.value());
+            let caret = element.selection_end().ok().flatten().filter(|_| *offer != Offer::Closed);
+            let completion =
+                caret.and_then(|caret| glossary_of(&text, &columns)?.completion(byte_offset(&text, caret)));
+            Menu::new(completion, &offer, &text, &area).press(&event);
+        }
     };
     let faults = problems::faults(check, &text);
     let (help_id, menu_id) = (format!("{id}-help"), format!("{id}-menu"));
@@ -104,6 +110,10 @@ pub fn Editor(EditorProps { id, text, tables, check, onwrite }: &EditorProps) ->
             <ul class="problems" id={id.clone()} aria-live="polite">{ problems::items(check, &area) }</ul>
         </>
     }
+}
+
+fn glossary_of(text: &str, columns: &[Entry]) -> Option<Shared<Glossary>> {
+    (text.len() <= MAX_COLOURED).then(|| Shared::new(Glossary::new(text, columns)))
 }
 
 fn describe(Help { entry, argument }: &Help) -> Html {

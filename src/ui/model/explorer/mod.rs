@@ -6,7 +6,7 @@ mod trial;
 
 use crate::project::recipe::{self, Plan, Truth};
 use crate::project::{Dataset, Origin};
-use crate::ui::model::compiled;
+use crate::ui::model::check::{compiled, use_later};
 use crate::ui::state::Action;
 use crate::ui::state::model::ModelAction;
 use crate::ui::widgets::{act, button};
@@ -18,7 +18,8 @@ use yew::prelude::*;
 /// since they last asked for one.
 #[function_component]
 pub fn Explorer(bench: &Bench) -> Html {
-    let Bench { state, check, dispatch } = bench;
+    let bench = Bench { check: use_later(&bench.check), ..bench.clone() };
+    let Bench { state, check, dispatch } = &bench;
     let tables = &state.project.tables;
     let (choice, moved) = (use_state_eq(|| None::<bool>), use_state_eq(Truth::new));
     let fitted = state.runs.fitted.as_ref().filter(|fitted| {
@@ -46,7 +47,8 @@ pub fn Explorer(bench: &Bench) -> Html {
         check.as_ref().is_some_and(|check| Plan::for_model(&check.text).is_some())
     });
     if tables.is_empty() && !*can_plan && compiled(check).is_none() {
-        return Html::default();
+        // Yew misplaces the siblings of a component that has no node.
+        return html! { { "" } };
     }
     let is_open = choice.unwrap_or(fitted.is_none() && state.assignment().is_none());
     let onclick = {

@@ -89,7 +89,7 @@ pub fn Simulation(
                 } }
             </p>
             <div class="simulation-form">
-                { plan.as_ref().map(|plan| plan_fields(plan, &drawn, &onplan)) }
+                { plan.as_ref().map(|plan| plan_fields(plan, &drawn, &onplan)).unwrap_or_default() }
                 <div class="pick">{ "Seed" }<Field label="Seed of the simulation" value={seed.to_string()} onedit={set_seed} /></div>
             </div>
             <div class="choices">

@@ -113,7 +113,7 @@ pub fn Trial(TrialProps { bench: Bench { state, check, dispatch }, fitted, moved
                         <div class="toggles">{ toggle("Curves from the prior", *has_prior_curves, flip) }</div>
                     }
                     <span class="hint score">{ score.map(describe) }</span>
-                    { recipe::truth(tables).map(|truth| reset("Set to true values", truth.clone())) }
+                    { recipe::truth(tables).map(|truth| reset("Set to true values", truth.clone())).unwrap_or_default() }
                     { reset(if best.is_empty() { "Set to prior medians" } else { "Set to best fit" }, Truth::new()) }
                 </div>
             }
