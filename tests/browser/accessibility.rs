@@ -29,6 +29,13 @@ fn no_screen_breaks_wcag() {
     page.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": axe }));
     page.open(&(home() + "#/workbench?example=aliasing"));
     page.settles_as("done");
+    page.click_button("Keep run");
+    page.click_button("Compare");
+    page.shows("#comparison", "Log evidence");
+    page.settles_as("done");
+    for fold in ["Explore", "Build a model", "Edit cells", "Paste", "Table of Data and fit"] {
+        page.click_button(fold);
+    }
     page.eval("document.querySelectorAll('details').forEach(details => details.open = true)");
     audit(&page, "a fit with everything unfolded");
 
@@ -53,7 +60,10 @@ fn no_screen_breaks_wcag() {
     page.settles_as("done");
     audit(&page, "the home page");
     page.drop_data("line.csv", b"x,y,dy\n1,2.1,0.2\n2,3.9,0.2\n3,,0.2\n4,7.8,0.2\n");
-    audit(&page, "new data");
+    for tool in ["Limit rows", "Compute a column", "Meter errors"] {
+        page.click_button(tool);
+        audit(&page, tool);
+    }
     page.open(&(home() + "#/workbench?saved=gone"));
     page.shows(".banner", "could not be opened");
     audit(&page, "an empty project with a warning");

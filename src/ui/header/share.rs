@@ -73,7 +73,7 @@ fn snippet(url: &str, title: &str) -> String {
     let title = if title.is_empty() { "A fit in Credence" } else { title };
     let escaped = |text: &str| text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
     let (url, title) = (escaped(url), escaped(title));
-    format!(r#"<iframe src="{url}" title="{title}" width="100%" height="680" loading="lazy"></iframe>"#)
+    format!(r#"<iframe src="{url}" title="{title}" width="100%" height="760" loading="lazy"></iframe>"#)
 }
 
 #[derive(Properties, PartialEq)]
