@@ -17,8 +17,9 @@ pub type Block = Vec<Vec<String>>;
 /// Splits pasted text. Blank lines stay, so that a pasted column lines up with its neighbours.
 pub fn split_block(text: &str) -> Block {
     let is_words = |line: &str| line.split_whitespace().any(|word| Cell::new(word) == Cell::Text);
-    let separator = match separator::find(text, &ReadOptions::default()) {
-        _ if text.contains('\t') => Separator::Tab,
+    let options =
+        ReadOptions { separator: text.contains('\t').then_some(Separator::Tab), ..ReadOptions::default() };
+    let separator = match separator::find(text, &options) {
         Ok(Separator::Whitespace) if text.lines().skip(1).any(is_words) || !text.contains('\n') => {
             Separator::Tab
         }
@@ -131,6 +132,13 @@ impl Table {
             }
         }
         Ok(())
+    }
+
+    pub fn clear(&mut self, rows: Range<usize>, columns: Range<usize>) {
+        for column in self.columns.iter_mut().take(columns.end).skip(columns.start) {
+            column.values.splice(rows.clone(), rows.len());
+            column.values.settle();
+        }
     }
 
     pub fn add_column(&mut self, name: &str) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use crate::show;
 use credence::data::{ReadOptions, Values, read_number, read_table, split_block, write_number};
-use credence::project::dataset::{Computed, Edit, Meter, Rule};
+use credence::project::dataset::{Computed, Edit, Meter, Rule, last_digit};
 use credence::project::examples::EXAMPLES;
 use credence::project::{Dataset, NamedModel, Origin, Project, RowRange, recipe};
 use proptest::prelude::*;
@@ -120,6 +120,10 @@ fn a_meters_rule() {
         assert_last_column(&meter(accuracy, None, false).unwrap(), "dV", &[0.0323, 0.12]);
     }
     assert_last_column(&meter("3 digits", Some(0.1), true).unwrap(), "dV", &[0.3 / 3f64.sqrt(); 2]);
+    assert_eq!(
+        [&[3.47e-17, 0.125, f64::NAN][..], &[1.5e-9, 2e-9], &[0.0, 1200.0]].map(last_digit),
+        [1e-3, 1e-10, 1.0]
+    );
     for accuracy in ["", "1% of range", "2 mV", "1% +", "-1%"] {
         assert!(meter(accuracy, None, false).unwrap_err().contains("not an accuracy"), "{accuracy}");
     }

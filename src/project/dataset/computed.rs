@@ -36,7 +36,10 @@ impl Computed {
             }
             Rule::Meter(Meter { column, .. }) => {
                 let label = table.column(column).map_or(column.as_str(), Column::label);
-                (format!("d{column}"), format!("Error of {label}"))
+                (
+                    format!("d{}{column}", if column.chars().count() > 2 { "_" } else { "" }),
+                    format!("Error of {label}"),
+                )
             }
         };
         let stem = stem.replace(['(', ')', '/'], " ").replace('√', "sqrt ");

@@ -46,12 +46,16 @@ impl Dataset {
             column_at(&table, *column)?;
         }
         match edit {
-            Edit::Write { row, column, block } => next.write(*row, *column, block, &table)?,
-            Edit::Clear { rows, columns } => {
-                let (rows, width) = (present(rows), columns.end.min(n_own).saturating_sub(columns.start));
-                let block = vec![vec![String::new(); width]; rows.len()];
-                next.write(rows.start, columns.start, &block, &table)?;
+            Edit::Write { column, .. } | Edit::Clear { columns: Range { start: column, .. }, .. }
+                if *column >= n_own =>
+            {
+                let name = &table.columns[*column].name;
+                return Err(format!(
+                    "`{name}` is computed, so change its formula or the cells that it uses."
+                ));
             }
+            Edit::Write { row, column, block } => next.write(*row, *column, block, &table)?,
+            Edit::Clear { rows, columns } => next.rows_mut()?.clear(present(rows), columns.clone()),
             Edit::InsertRow(row) => next.splice_rows(present(&(*row..*row)), 1)?,
             Edit::DeleteRows(rows) => next.splice_rows(present(rows), 0)?,
             Edit::AddColumn => next.add_column(&table)?,
@@ -103,10 +107,6 @@ impl Dataset {
 
     fn write(&mut self, row: usize, left: usize, block: &Block, table: &Table) -> Result<(), String> {
         let n_own = table.columns.len() - self.computed.len();
-        if left >= n_own {
-            let name = &table.columns[left].name;
-            return Err(format!("`{name}` is computed, so change its formula or the cells that it uses."));
-        }
         let right = left + block.iter().map(Vec::len).max().unwrap_or(0);
         (n_own..right).try_for_each(|_| self.add_column(table))?;
         let (headings, cells) = block.split_at(usize::from(row == 0 && starts_with_headings(block)));

@@ -71,12 +71,17 @@ fn split_amount(term: &str) -> Option<(f64, &str)> {
     Some((amount, &term[end..]))
 }
 
-/// The largest power of ten, up to 1, of which every reading is a multiple.
+/// The largest power of ten, up to 1, of which every reading is a multiple. Rounding dust, such as
+/// 3e-17 in place of 0, is ignored.
 pub fn last_digit(readings: &[f64]) -> f64 {
     const ROUNDING: f64 = 1e-12;
+    let largest = readings
+        .iter()
+        .filter(|reading| reading.is_finite())
+        .fold(0.0, |most, reading| reading.abs().max(most));
     let (mut places, mut scale) = (0, 1.0);
     for reading in readings {
-        while (reading * scale - libm::round(reading * scale)).abs() > ROUNDING * (reading * scale).abs() {
+        while (reading * scale - libm::round(reading * scale)).abs() > ROUNDING * largest * scale {
             (places, scale) = (places + 1, scale * 10.0);
         }
     }

@@ -40,7 +40,11 @@ pub fn ImportReport(ImportReportProps { import, dispatch }: &ImportReportProps) 
     };
     let first_line = reading.map_or(usize::MAX, |reading| reading.first_line);
     let line = |(idx, text): (usize, &String)| {
-        html! { <li class={classes!((idx + 1 >= first_line).then_some("is-row"))}>{ text.replace('\t', " ⇥ ") }</li> }
+        html! {
+            <div class={classes!((idx + 1 >= first_line).then_some("is-row"))}>
+                <span>{ idx + 1 }</span>{ text.replace('\t', " ⇥ ") }
+            </div>
+        }
     };
     html! {
         <>
@@ -57,7 +61,7 @@ pub fn ImportReport(ImportReportProps { import, dispatch }: &ImportReportProps) 
                         <summary>{ if reading.is_some() { "How it was read" } else { "Look at the file" } }</summary>
                         { sentences("notes", reading.iter().flat_map(|reading| &reading.notes)) }
                         <div class="file-top" role="group" aria-label="The top of the file" tabindex="0">
-                            <ol>{ for import.first_lines.iter().enumerate().map(line) }</ol>
+                            { for import.first_lines.iter().enumerate().map(line) }
                         </div>
                         { overrules(import, &read) }
                     </details>

@@ -11,7 +11,7 @@ use web_sys::HtmlElement;
 const ROW_HEIGHT: usize = 22;
 const COLUMN_WIDTHS: [usize; 2] = [112, 200];
 /// Generous for the fonts of a name and of a label.
-const CHARACTER_WIDTHS: [f64; 2] = [7.4, 6.2];
+const CHARACTER_WIDTHS: [f64; 2] = [7.4, 6.7];
 const MARGIN_WIDTH: usize = 76;
 /// Enough to fill the widest card.
 const N_COLUMNS: usize = 14;
