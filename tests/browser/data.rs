@@ -92,7 +92,8 @@ fn a_typed_table_is_computed_from_limited_and_fitted() {
     page.shows("#data [role=alert]", "“four” is not a number");
     press(&page, &[Key::Escape]);
     paste(&page, "4\n");
-    press(&page, &[Key::Down, Key::Home]);
+    press(&page, &[Key::Down, Key::Home, Key::F2]);
+    page.wait_until("document.activeElement.matches('[role=gridcell] input')");
     paste(&page, "3\t6\n4\t50\n5\t\n6\t70\n");
     shows_rows(&page, "1 1 2; 2 2 4; 3 3 6; 4 4 50; 5 5 _; 6 6 70; new");
     press(&page, &[Key::Down, Key::Space]);

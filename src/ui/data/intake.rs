@@ -58,7 +58,7 @@ pub fn use_intake(dispatch: Dispatch) -> bool {
             let is_typing =
                 target.is_some_and(|target| target.matches("input, textarea, [role=grid]") == Ok(true));
             let carried = event.dyn_ref().and_then(ClipboardEvent::clipboard_data);
-            let Some(carried) = carried.filter(|_| !is_typing) else { return };
+            let Some(carried) = carried.filter(|_| !is_typing && !event.default_prevented()) else { return };
             // A spreadsheet offers a picture of the cells too, so their text comes first.
             match carried.get_data("text/plain") {
                 Ok(text) if !text.is_empty() => upload_text(text, &dispatch),

@@ -13,14 +13,23 @@ use yew::prelude::*;
 /// The clipboard is open only during the event, which a message might outlast.
 pub fn listen_for(kind: &'static str, viewport: NodeRef, link: html::Scope<Grid>) -> EventListener {
     listen(kind, move |event| {
+        let Some(clipboard) = event.dyn_ref().and_then(ClipboardEvent::clipboard_data) else { return };
         let is_ours = viewport.cast().is_some_and(|viewport| has_focus(&viewport));
-        let clipboard = event.dyn_ref().and_then(ClipboardEvent::clipboard_data);
-        let Some(clipboard) = clipboard.filter(|_| is_ours) else { return };
-        event.prevent_default();
         if kind == "paste" {
-            let text = clipboard.get_data("text/plain").ok().filter(|text| !text.is_empty());
-            return link.send_message_batch(text.map(Message::Paste).into_iter().collect());
+            let text = clipboard.get_data("text/plain").unwrap_or_default();
+            // Several cells are a block even while one is being edited.
+            let is_block = text.trim_end().contains(['\t', '\n'])
+                && link.get_component().is_some_and(|grid| grid.has_focus_within());
+            if is_block || (is_ours && !text.is_empty()) {
+                event.prevent_default();
+                link.send_message(Message::Paste(text));
+            }
+            return;
         }
+        if !is_ours {
+            return;
+        }
+        event.prevent_default();
         let Some((selection, table)) = link.get_component().map(|grid| (grid.selection, grid.table.clone()))
         else {
             return;
@@ -34,7 +43,8 @@ pub fn listen_for(kind: &'static str, viewport: NodeRef, link: html::Scope<Grid>
 }
 
 impl Grid {
-    pub(super) fn paste(&self, text: String, props: &GridProps) {
+    pub(super) fn paste(&mut self, text: String, props: &GridProps) {
+        self.stop_typing();
         let top = split_block(&text.split_inclusive('\n').take(3).collect::<String>());
         let is_table = starts_with_headings(&top) || top.iter().any(|row| row.len() > 1);
         if props.table.n_rows() == 0 && is_table {

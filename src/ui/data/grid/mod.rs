@@ -137,7 +137,8 @@ impl Component for Grid {
             Message::Key(key) => self.press(&key, props),
             Message::Point(place, extends) => {
                 let has_focus = self.viewport.cast().is_some_and(|viewport| has_focus(&viewport));
-                self.is_second_click = has_focus && !extends && place == self.selection.cursor;
+                self.is_second_click =
+                    has_focus && !extends && [self.selection.cursor, self.selection.anchor] == [place; 2];
                 if place != self.selection.cursor {
                     self.leave(props);
                 }

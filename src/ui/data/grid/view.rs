@@ -171,17 +171,17 @@ fn is_dragging(event: &MouseEvent) -> bool {
 
 /// A number rounded to fit a cell.
 pub fn shortened(value: f64) -> String {
-    const MAX_LENGTH: usize = 13;
+    const MAX_LENGTH: usize = 12;
     let exact = write_number(value);
     match exact.find('.') {
         _ if value.is_nan() => String::new(),
         _ if exact.len() <= MAX_LENGTH => exact,
-        Some(point) if point < MAX_LENGTH && (1e-3..1e11).contains(&value.abs()) => {
+        Some(point) if point + 1 < MAX_LENGTH && (1e-3..1e10).contains(&value.abs()) => {
             format!("{value:.*}", MAX_LENGTH - point - 1)
                 .trim_end_matches('0')
                 .trim_end_matches('.')
                 .to_owned()
         }
-        _ => write_number(format!("{value:.6e}").parse().unwrap_or(value)),
+        _ => write_number(format!("{value:.5e}").parse().unwrap_or(value)),
     }
 }
