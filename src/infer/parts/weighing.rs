@@ -20,6 +20,9 @@ use crate::math::stats::{Sorted, mean_and_sd, significant};
 use std::rc::Rc;
 
 const MAX_ADAPTATIONS: usize = 24;
+/// For this many adaptations, any neglected point gets a component. Later it needs this share of the posterior.
+const N_HEARINGS: usize = 3;
+const LEAST_SHARE: f64 = 1e-3;
 /// The work in nanoseconds that a wider survey may take. The draws get a third as much.
 const PATIENCE: f64 = 3e10;
 /// In fewer dimensions, the widened components and the prior's share reach everywhere without scouts.
@@ -205,8 +208,25 @@ impl Weighing {
             witnesses.push(&summit.point, run.target.density(&summit.point));
         }
         let many = self.neglected(&witnesses, 0.1, 0.004);
+        if !many.is_empty() {
+            return many;
+        }
         // A single point is enough where no draw would ever go, since it may be a mode of any weight.
-        if many.is_empty() { self.neglected(&witnesses, 30.0, 0.0) } else { many }
+        // Once such points have had their components, those that lost them again must show some mass.
+        let lone = self.neglected(&witnesses, 30.0, 0.0);
+        let is_new = self.efficiencies.len() < N_HEARINGS;
+        lone.select(
+            (0..lone.len()).filter(|&idx| is_new || self.log_share_near(run, &lone[idx]) > LEAST_SHARE.ln()),
+        )
+    }
+
+    /// Laplace's estimate of the share of the posterior around a point, raised since it may not be a summit.
+    fn log_share_near(&self, run: &mut Run, point: &[f64]) -> f64 {
+        let density = run.target.density(point);
+        let height = (density.log_likelihood - self.proposal.offset) + density.log_prior;
+        let mass =
+            height + self.proposal.fold.log_copies() - laplace::around(&mut run.target, point).log_peak();
+        mass - self.weighed.log_mean() + point.len() as f64 / 4.0
     }
 
     /// The neglected points that scouts reach. They set out from poorly covered draws up to thirty
