@@ -7,7 +7,6 @@ pub use dial::Dial;
 pub use track::Track;
 
 use super::recipe::Truth;
-use crate::data::{Table, Values};
 use crate::math::{Points, random};
 use crate::model::{Abscissa, Model, Parameter};
 use std::rc::Rc;
@@ -123,10 +122,4 @@ pub fn abscissas<'m>(model: &'m Model, chosen: Option<&str>) -> Vec<&'m str> {
         }
     }
     names
-}
-
-/// The columns of a table that can go on an axis.
-pub fn plottable(table: &Table) -> Vec<&str> {
-    let numeric = table.columns.iter().filter(|column| matches!(column.values, Values::Numbers(_)));
-    numeric.map(|column| column.name.as_str()).collect()
 }

@@ -132,6 +132,11 @@ impl Template {
         }
     }
 
+    /// The columns to plot the data by. Events have an empty y.
+    pub fn axes(&self) -> [String; 2] {
+        [self.x.clone(), if self.shape.is_for_events() { String::new() } else { self.y.clone() }]
+    }
+
     pub fn write(&self, datasets: &[Dataset]) -> Result<Written, String> {
         if self.range[0].zip(self.range[1]).is_some_and(|(from, to)| from >= to) {
             return Err("The range must end above its start.".to_owned());

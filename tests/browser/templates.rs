@@ -76,6 +76,7 @@ fn a_muon_lifetime_within_a_window() {
 #[ignore = "needs CREDENCE_REFERENCE_DIR"]
 fn a_resonance_with_errors_in_x() {
     let page = with_table("bandpass_hash_comments.txt");
+    page.holds("#raw-y", "multimeter_V");
     choose(&page, "shape", "resonance-power");
     let summary = &fit(&page, "Fit this shape")["summary"];
     assert!(page.value(MODEL).contains("effective variance"));

@@ -371,3 +371,10 @@ fn an_integral_that_has_not_settled_is_not_trusted() {
     assert_says(&fit(&spec(&text(""), &[])), "not accurate with 256 nodes");
     assert_evidence(&fit(&spec(&text(", 8192"), &[])), 0.5 * std::f64::consts::PI.ln());
 }
+
+#[test]
+fn the_spread_of_well_measured_groups_keeps_its_long_tail() {
+    for seed in 1..=3 {
+        exact::hierarchical(12, 0.2).assert_right("auto", seed);
+    }
+}

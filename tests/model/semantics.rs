@@ -176,3 +176,24 @@ fn every_reference_model_compiles_and_can_be_evaluated() {
     }
     assert!(n_cases > 0);
 }
+
+#[test]
+fn repeated_rows_count_as_often_as_they_occur() {
+    let cells = |period: usize| (0..5000).map(|row| (row % period) as f64).collect::<Vec<_>>();
+    let (group, n) = (cells(3), cells(7));
+    let text = "r[g] ~ gamma(2, 1)\nn ~ poisson(r[g])";
+    let rates = [0.5, 2.0, 9.0];
+    let row = |(&group, &n): (&f64, &f64)| {
+        let rate: f64 = rates[group as usize];
+        n * rate.ln() - rate - libm::lgamma(n + 1.0)
+    };
+    let expected: f64 = group.iter().zip(&n).map(row).sum();
+    let found = log_likelihood(text, &table(&[("g", &group), ("n", &n)]), &rates);
+    assert!((found / expected - 1.0).abs() < 1e-12, "{found} is not {expected}");
+}
+
+#[test]
+fn whole_powers_of_data_are_exact() {
+    let text = "a ~ flat()\nloglike += a * ((x^2 == x * x) + (x^3 == x * x * x))";
+    assert_eq!(log_likelihood(text, &small_table(), &[1.0]), 10.0);
+}

@@ -17,6 +17,8 @@ pub struct DataState {
     /// The table that is shown, and that a new file replaces.
     pub table: usize,
     pub import: Option<Shared<Import>>,
+    /// The columns that are plotted while there is no model. An empty y stands for a histogram.
+    pub axes: Option<[String; 2]>,
 }
 
 pub enum DataAction {
@@ -30,6 +32,7 @@ pub enum DataAction {
     /// Brings back the table that the last upload replaced, beside the new one.
     KeepBothTables,
     ShowTable(usize),
+    Plot([String; 2]),
     /// Adds an empty table to type into.
     AddTable,
     RemoveTable(usize),
@@ -68,7 +71,8 @@ impl State {
             }
             DataAction::DismissImport => self.data.import = None,
             DataAction::KeepBothTables => self.keep_both_tables(),
-            DataAction::ShowTable(table) => self.data = DataState { table, import: None },
+            DataAction::ShowTable(table) => self.data = DataState { table, ..DataState::default() },
+            DataAction::Plot(axes) => self.data.axes = Some(axes),
             DataAction::AddTable => self.add_table(),
             DataAction::RemoveTable(idx) => {
                 self.data.import = None;
@@ -112,7 +116,7 @@ impl State {
         let columns = ["x", "y"].map(|stem| Column::numbers(&name_for(stem, is_taken), Vec::new()));
         let dataset = Dataset::of_table(&unused_name(tables), Table { columns: columns.into() });
         self.change(Change::Step, |project| project.tables.push(dataset));
-        self.data = DataState { table: self.project.tables.len() - 1, import: None };
+        self.data = DataState { table: self.project.tables.len() - 1, ..DataState::default() };
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod form;
 
+use super::state::data::DataAction;
 use super::state::template::Adoption;
 use super::state::{Action, Dispatch};
 use super::widgets::{button, prose};
@@ -83,8 +84,9 @@ fn Builder(BuilderProps { position, table, datasets, dispatch }: &BuilderProps) 
         })
     };
     let onchange = {
-        let (chosen, error) = (chosen.setter(), error.setter());
-        move |template| {
+        let (chosen, error, dispatch) = (chosen.setter(), error.setter(), dispatch.clone());
+        move |template: Template| {
+            dispatch.dispatch(Action::Data(DataAction::Plot(template.axes())));
             chosen.set(Some(template));
             error.set(None);
         }

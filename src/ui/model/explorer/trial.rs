@@ -105,7 +105,8 @@ pub fn Trial(TrialProps { bench: Bench { state, check, dispatch }, fitted, moved
                 <DataPlot stage={stage.clone()} values={Some(values.clone())} title="Data and trial curve"
                     prior={(*prior).clone().filter(|_| *has_prior_curves)} tables={tables.clone()} dispatch={dispatch.clone()} />
             } else if !tables.is_empty() {
-                <RawData tables={tables.clone()} table={state.data.table} dispatch={dispatch.clone()} />
+                <RawData tables={tables.clone()} table={state.data.table} axes={state.data.axes.clone()}
+                    dispatch={dispatch.clone()} />
             }
             if !values.is_empty() {
                 <div class="trial-bar">
