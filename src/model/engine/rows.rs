@@ -40,14 +40,16 @@ impl Expr<'_> {
             _ => graph.lanes(source.node),
         };
         let columns: Vec<_> = self.sources().into_iter().map(cells).collect();
-        let (mut places, mut rows, mut counts) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let (mut places, mut rows, mut counts) = (BTreeMap::<Vec<u64>, usize>::new(), Vec::new(), Vec::new());
+        let mut key = vec![0; columns.len()];
         for row in 0..n_rows {
-            let key: Vec<u64> = columns.iter().map(|column| flatten(column)[row].to_bits()).collect();
-            let place = *places.entry(key).or_insert(rows.len());
-            if place == rows.len() {
+            key.iter_mut().zip(&columns).for_each(|(bits, column)| *bits = flatten(column)[row].to_bits());
+            let place = places.get(&key).copied().unwrap_or_else(|| {
+                places.insert(key.clone(), rows.len());
                 rows.push(row);
                 counts.push(0.0);
-            }
+                rows.len() - 1
+            });
             counts[place] += 1.0;
             // A long table whose first rows hardly repeat is not worth reading to the end.
             if 3 * rows.len() > n_rows || row == 16 * FEW && 10 * rows.len() > 9 * row {
