@@ -187,3 +187,17 @@ fn map_finds_the_nist_minima_with_no_start() {
     println!("NIST minima missed by map: {missed:?}");
     assert!(missed.len() <= 2);
 }
+
+/// With little noise, each replica loses about half of the eight equal modes.
+#[test]
+fn narrow_equal_modes_are_all_found() {
+    let t = exam::grid(0.0, 10.0, 12);
+    let y = exam::noisy(t.iter().map(|t| 2.1 + 3.4 * (1.2566 * t + 5.6).cos()), 0.1, &mut exam::rng());
+    let spec =
+        exam::spec(&case("cosine-degenerate").spec.text, &[("t", &t), ("y", &y), ("sigma", &[0.1; 12])]);
+    for seed in 1..=2 * N_SEEDS {
+        let findings = fit(&with(&spec, "auto", seed, &[]));
+        let n_modes = findings.modes.iter().filter(|mode| (mode.probability - 0.125).abs() < 0.025).count();
+        assert!(findings.is_reliable() && n_modes == 8, "seed {seed}: {n_modes} modes");
+    }
+}

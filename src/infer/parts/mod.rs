@@ -1,6 +1,7 @@
 //! Algorithms that more than one method is built from.
 
 pub mod bridge;
+pub mod census;
 pub mod chains;
 pub mod climb;
 pub mod cluster;

@@ -4,6 +4,7 @@
 //! survey and the scouts reached, and the replicas saw the same modes. Otherwise the proposal adapts,
 //! or the survey is repeated with more particles.
 
+use super::census::Census;
 use super::chains::too_few_draws;
 use super::cluster::{Detail, cluster};
 use super::importance::{Proposal, Weighed, heavier_than};
@@ -130,7 +131,7 @@ impl Weighing {
             let is_unsound = efficiency < 0.3 && !self.weighed.tail().1;
             if (is_wasteful || is_unsound || !uncovered.is_empty()) && self.can_adapt() {
                 self.adapt(run, &uncovered);
-            } else if self.doubt(run) > 1.0 && self.can_widen(run) {
+            } else if self.can_widen(run) && (self.doubt(run) > 1.0 || self.was_lucky(run.target.dim())) {
                 self.widen(run).await?;
             } else if !self.stretch(run.target.dim()) {
                 return Ok(());
@@ -269,22 +270,21 @@ impl Weighing {
     /// The Good-Turing estimate of the share of the posterior that no replica reached, over what can be
     /// borne. That is more in a smooth landscape, where the proposal finds the rest by spreading out.
     fn doubt_from_replicas(&self) -> f64 {
-        let fitted = &self.proposal.fitted;
-        if self.thinning > 1 || fitted.weights.len() == 1 {
-            return 0.0;
-        }
-        let (mut visitors, mut masses) = (vec![0u64; fitted.weights.len()], vec![0.0; fitted.weights.len()]);
-        fitted.for_each_share(&self.survey.particles.points, |idx, component, share| {
-            visitors[component] |= u64::from(share > 0.05) << (self.survey.origins[idx] % 64);
-        });
-        let (log_mean, some) = (self.weighed.log_mean(), self.weighed.points.len().min(20_000));
-        fitted.for_each_share(&self.weighed.points.select(0..some), |idx, component, share| {
-            masses[component] += share * (self.weighed.log_weights[idx] - log_mean).exp();
-        });
         let (lonely, bearable) = if self.survey.is_rugged { (0..=1, 0.01) } else { (1..=1, 0.08) };
-        let is_lonely = |&(_, visitors): &(&f64, u64)| lonely.contains(&visitors.count_ones());
-        let lonely_mass: f64 = masses.iter().zip(visitors).filter(is_lonely).map(|(mass, _)| mass).sum();
-        lonely_mass / masses.iter().sum::<f64>() / N_REPLICAS as f64 / bearable
+        self.census().map_or(0.0, |census| census.share_seen_by(lonely) / N_REPLICAS as f64 / bearable)
+    }
+
+    /// Whether the first survey was lucky to find what it did. If half of its replicas lost a separate
+    /// mode that matters, all of them may have lost another, and the proposal cannot spread to that.
+    fn was_lucky(&self, dim: usize) -> bool {
+        let census = (self.n_particles == survey::first_size(dim)).then(|| self.census()).flatten();
+        census.is_some_and(|census| census.by_islands().share_seen_by(1..=N_REPLICAS as u32 / 2) > 0.04)
+    }
+
+    fn census(&self) -> Option<Census> {
+        let fitted = &self.proposal.fitted;
+        (self.thinning == 1 && fitted.weights.len() > 1)
+            .then(|| Census::new(fitted, &self.survey, &self.weighed))
     }
 
     pub fn may_miss_modes(&self) -> bool {
