@@ -11,6 +11,7 @@ mod named_model;
 pub mod recipe;
 pub mod report;
 pub mod runs;
+pub mod schedule;
 pub mod store;
 pub mod template;
 #[cfg(not(target_arch = "wasm32"))]

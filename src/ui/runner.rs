@@ -1,5 +1,6 @@
 //! Keeps the workers doing what the state says is running, and asks for a refit when editing pauses.
 
+use super::fitting::{self, STEADY_SECONDS, Tidings, describe};
 use super::shared::Shared;
 use super::state::runs::{Activity, Answer, Assignment, Compared, Fitted, Goal, RunAction};
 use super::state::{Action, Dispatch, State, active_spec};
@@ -7,11 +8,10 @@ use super::{address, window};
 use crate::infer::{Failure, Progress};
 use crate::plot::posterior::Posterior;
 use crate::project::{self, Report, Spec};
-use crate::worker::{Client, MethodCard, News, Wanted};
+use crate::worker::{Client, MethodCard, Wanted};
 use futures::FutureExt;
 use futures::future::abortable;
 use gloo_timers::callback::Timeout;
-use std::cell::LazyCell;
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -177,36 +177,21 @@ impl Errand {
         wanted: Wanted,
         prefix: String,
     ) -> Result<Shared<Fitted>, Failure> {
-        let Spec { text, tables, .. } = spec.clone();
-        let model = Rc::new(LazyCell::new(move || project::compile(&text, &tables).map(Rc::new)));
         let (assignment, progress, glimpse) =
             (self.assignment.clone(), self.progress.clone(), self.glimpse.clone());
-        let (compiled, tables) = (model.clone(), spec.tables.clone());
-        let hear = move |news| match news {
-            News::Progress(Progress { stage, share }) => {
+        let quiet_seconds = match assignment.goal {
+            // A comparison has figures of its own.
+            Goal::Compare => f64::INFINITY,
+            _ if assignment.is_unasked => STEADY_SECONDS,
+            _ => 0.0,
+        };
+        let hear = move |tidings| match tidings {
+            Tidings::Progress(Progress { stage, share }) => {
                 progress.set(Progress { stage: prefix.clone() + &stage, share })
             }
-            // A refit that is soon over should not make the figures flicker, and a comparison has figures of its own.
-            News::Glimpse { seconds, .. } if assignment.is_unasked && seconds < 2.0 => {}
-            News::Glimpse { .. } if assignment.goal == Goal::Compare => {}
-            News::Glimpse { draws, .. } => {
-                if let Ok(model) = &**compiled {
-                    let posterior = Posterior::glimpsed(model.clone(), tables.clone(), draws);
-                    glimpse.set(Some((assignment.clone(), Shared::new(posterior))));
-                }
-            }
+            Tidings::Glimpse(posterior) => glimpse.set(Some((assignment.clone(), posterior))),
         };
-        hear(News::Progress(Progress { stage: "Starting".to_owned(), share: 0.0 }));
-        let report = self.client.fit(spec.clone(), wanted, hear).await?;
-        Ok(Shared::new(Fitted { spec, x, model: (**model).clone()?, report }))
+        let fitted = fitting::fit(&self.client, spec, wanted, quiet_seconds, Rc::new(hear)).await?;
+        Ok(Shared::new(Fitted { x, ..fitted }))
     }
-}
-
-fn describe(failure: &Failure, text: &str) -> String {
-    let Failure::Model(problems) = failure else { return failure.describe(text) };
-    let lines = problems.iter().map(|problem| {
-        let (line, column) = problem.span.position(text);
-        format!("Line {line}, column {column}: {}", problem.message)
-    });
-    lines.collect::<Vec<_>>().join("\n")
 }
