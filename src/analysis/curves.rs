@@ -41,6 +41,8 @@ pub struct Framing<'a> {
     pub folded_at: Option<&'a [f64]>,
     /// The stretch of the axis that is zoomed in on, where curves get a finer grid.
     pub window: Option<(f64, f64)>,
+    /// The width of a histogram's bins.
+    pub bin_width: Option<f64>,
 }
 
 type Trace = dyn FnMut(&[f64]) -> Vec<f64>;
@@ -62,7 +64,7 @@ impl Tracer {
 impl Curves {
     pub fn of(model: &Model, observations: &Observations, framing: Framing) -> Self {
         let (column, is_smooth) = match observations.abscissa(framing.x) {
-            Abscissa::Histogram => return Self::over_histogram(model, observations),
+            Abscissa::Histogram => return Self::over_histogram(model, observations, framing.bin_width),
             Abscissa::Smooth(column) => (Some(column), true),
             Abscissa::Rows(column) => (column, false),
         };
@@ -139,8 +141,8 @@ impl Curves {
         self.line = Some(Tracer(RefCell::new(Box::new(move |set| arranged(machine.run(set)))), cost));
     }
 
-    fn over_histogram(model: &Model, observations: &Observations) -> Self {
-        let histogram = Histogram::of(observations);
+    fn over_histogram(model: &Model, observations: &Observations, bin_width: Option<f64>) -> Self {
+        let histogram = Histogram::of(observations).rebinned(&observations.values, bin_width);
         let line =
             histogram.expected(observations).map(|expected| Tracer(RefCell::new(Box::new(expected)), 0.0));
         let grid: Vec<f64> = histogram.edges.windows(2).map(|pair| f64::midpoint(pair[0], pair[1])).collect();
@@ -162,12 +164,12 @@ impl Curves {
     }
 
     /// For a model with no `~` likelihood: the columns that it uses, with no curve.
-    pub fn of_columns(model: &Model) -> Option<Self> {
+    pub fn of_columns(model: &Model, bin_width: Option<f64>) -> Option<Self> {
         let columns = &model.parts.columns;
         let (first, x) = (columns.first()?, model.column_values(0));
         Some(match columns.get(1).filter(|second| second.rows == first.rows) {
             Some(second) => Self::of_points(&first.label, &second.label, x, model.column_values(1)),
-            None => Self::of_events(&first.label, &x),
+            None => Self::of_events(&first.label, &x, bin_width),
         })
     }
 
@@ -175,8 +177,9 @@ impl Curves {
         Self::bare(x_label, y_label, Data::Points(Scatter { x, y, ..Scatter::default() }))
     }
 
-    pub fn of_events(label: &str, values: &[f64]) -> Self {
-        Self::bare(label, "Count", Data::Histogram(Histogram::new(values, [None; 2], false)))
+    pub fn of_events(label: &str, values: &[f64], bin_width: Option<f64>) -> Self {
+        let histogram = Histogram::new(values, [None; 2], false).rebinned(values, bin_width);
+        Self::bare(label, "Count", Data::Histogram(histogram))
     }
 
     fn bare(x_label: &str, y_label: &str, data: Data) -> Self {

@@ -11,6 +11,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub use contour::rings;
 pub use joint::{Joint, PROBABILITIES, Region};
 use spread::{Extent, Mode, subsample};
 

@@ -1,5 +1,6 @@
 //! What a figure shows, as plain values. Slices that should be equally long are cut to the shortest.
 
+use super::heat::Heat;
 use super::scene::Scene;
 use super::theme::Theme;
 use super::view::View;
@@ -162,6 +163,11 @@ pub enum Mark {
     },
     HorizontalRule(f64),
     VerticalRule(f64),
+    /// A shaded stretch of x, which a reader may drag.
+    Window(f64, f64),
+    /// A place that a reader may drag. Without a height it is a line across the panel.
+    Marker(f64, Option<f64>),
+    Heat(Heat),
 }
 
 /// Distributions over named quantities. Each is drawn in the panels of those that it has.

@@ -5,11 +5,12 @@ use super::figure::{Layer, Mark, Panel};
 use super::legend::{self, Entry, Swatch};
 use super::points;
 use super::scale::Frame;
-use super::scene::Scene;
+use super::scene::{Scene, Shape};
 use super::theme::Theme;
 
 const AREA_OPACITY: f64 = 0.22;
 const RULE_OPACITY: f64 = 0.7;
+const GRIP_RADIUS: f64 = 6.0;
 
 pub fn draw(scene: &mut Scene, frame: &Frame, layers: &[Layer]) {
     let n_points = points::n_in_view(frame, layers);
@@ -60,6 +61,28 @@ fn draw_one(scene: &mut Scene, frame: &Frame, layer: &Layer, n_points: usize) {
         }
         Mark::HorizontalRule(y) => scene.horizontal_rule(frame, *y, colour(RULE_OPACITY)),
         Mark::VerticalRule(x) => scene.vertical_rule(frame, *x, colour(RULE_OPACITY)),
+        Mark::Window(from, to) => {
+            let ([left, right], (top, bottom)) = ([*from, *to].map(|x| frame.x.pixel(x)), frame.y.span());
+            let corners = vec![(left, top), (right, top), (right, bottom), (left, bottom)];
+            scene.polygon(frame, corners, colour(AREA_OPACITY));
+            [from, to].into_iter().for_each(|&x| scene.vertical_rule(frame, x, colour(RULE_OPACITY)));
+            grip(scene, frame, (left.midpoint(right), top + GRIP_RADIUS + 2.0), layer.colour);
+        }
+        Mark::Marker(x, None) => {
+            scene.vertical_rule(frame, *x, colour(RULE_OPACITY));
+            grip(scene, frame, (frame.x.pixel(*x), frame.y.span().1 - GRIP_RADIUS - 2.0), layer.colour);
+        }
+        Mark::Marker(x, Some(y)) => grip(scene, frame, (frame.x.pixel(*x), frame.y.pixel(*y)), layer.colour),
+        Mark::Heat(heat) => heat.draw(scene, frame, layer.colour),
+    }
+}
+
+/// A knob that invites a drag.
+fn grip(scene: &mut Scene, frame: &Frame, centre: Point, colour: usize) {
+    if frame.contains(centre) {
+        scene.add(Shape::Dot { centre, radius: GRIP_RADIUS + 1.0 }, scene.theme.surface());
+        scene.add(Shape::Dot { centre, radius: GRIP_RADIUS }, scene.theme.colour(colour, 1.0));
+        scene.add(Shape::Dot { centre, radius: 2.0 }, scene.theme.surface());
     }
 }
 
@@ -73,12 +96,14 @@ pub fn legend(panels: &[Panel], theme: Theme) -> Vec<Entry<'_>> {
                 |other: &&Layer| other.colour == layer.colour && matches!(other.mark, Mark::Band { .. });
             let (swatch, opacity) = match layer.mark {
                 Mark::Points { .. } => (Swatch::Dot, 0.85),
-                Mark::Rings { .. } => (Swatch::Ring, 0.85),
+                Mark::Rings { .. } | Mark::Marker(..) => (Swatch::Ring, 0.85),
                 Mark::Band { .. } => {
                     let n_bands = panel.layers[..=idx].iter().filter(is_band).count();
                     (Swatch::Area, legend::stacked(AREA_OPACITY, n_bands))
                 }
-                Mark::Histogram { is_filled: true, .. } => (Swatch::Area, 1.5 * AREA_OPACITY),
+                Mark::Histogram { is_filled: true, .. } | Mark::Window(..) | Mark::Heat(_) => {
+                    (Swatch::Area, 1.5 * AREA_OPACITY)
+                }
                 Mark::Line { .. } | Mark::Histogram { .. } => (Swatch::Line, 1.0),
                 Mark::Bundle { .. } | Mark::Spans { .. } => (Swatch::Line, 0.5),
                 Mark::HorizontalRule(_) | Mark::VerticalRule(_) => (Swatch::Line, RULE_OPACITY),

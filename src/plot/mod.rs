@@ -11,6 +11,8 @@ pub mod diagnostics;
 pub mod document;
 mod figure;
 pub mod fit;
+mod handle;
+mod heat;
 mod layers;
 mod legend;
 mod paint;
@@ -29,6 +31,8 @@ mod ticks;
 mod view;
 
 pub use figure::{Axis, Chart, Cloud, CornerAxis, CornerPlot, Figure, Gaussian, Layer, Mark, Panel, Rows};
+pub use handle::Handle;
+pub use heat::Heat;
 pub use pick::{Pick, RowId};
 pub use scale::{Frame, Scale};
 pub use scene::Scene;

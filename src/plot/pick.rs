@@ -47,14 +47,18 @@ impl Chart {
 
     /// The nearest point within reach of a pixel.
     pub fn pick_at(&self, frames: &[Frame], at: (f64, f64)) -> Option<Pick> {
+        self.pick_within(frames, at, REACH)
+    }
+
+    pub fn pick_within(&self, frames: &[Frame], at: (f64, f64), reach: f64) -> Option<Pick> {
         let panel = frames.iter().position(|frame| frame.contains(at))?;
         let frame = &frames[panel];
-        let column = frame.x.value(at.0 - REACH)..=frame.x.value(at.0 + REACH);
+        let column = frame.x.value(at.0 - reach)..=frame.x.value(at.0 + reach);
         let measured = self.picks(panel).filter(|pick| column.contains(&pick.values.0)).map(|pick| {
             let (x, y) = pick.pixel(frame);
             ((x - at.0).hypot(y - at.1), pick)
         });
-        measured.filter(|found| found.0 <= REACH).min_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
+        measured.filter(|found| found.0 <= reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
     }
 
     /// The row in view that comes after or before another, or else the first or the last.

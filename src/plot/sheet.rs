@@ -102,6 +102,15 @@ fn of_layer(layer: &Layer, across: &str, up: &str) -> Option<Sheet> {
         Mark::HorizontalRule(_) | Mark::VerticalRule(_) if layer.label.is_none() => return None,
         Mark::HorizontalRule(y) => add(up, &[*y]),
         Mark::VerticalRule(x) => add(across, &[*x]),
+        Mark::Window(from, to) => add(across, &[*from, *to]),
+        Mark::Marker(..) => return None,
+        Mark::Heat(heat) => {
+            let place = |idx: usize| heat.place((idx % heat.size()) as f64, (idx / heat.size()) as f64);
+            let (x, y): (Vec<f64>, Vec<f64>) = (0..heat.values.len()).map(place).unzip();
+            add(across, &x);
+            add(up, &y);
+            add(title, &heat.values);
+        }
     }
     Some(Sheet::new(title, columns))
 }

@@ -163,6 +163,9 @@ fn degenerate_input_stays_in_the_picture() {
             Mark::Rings { x: x.clone(), y: y.clone() },
             Mark::Spans { x: x.clone(), y: y.clone(), errors: y.clone() },
             Mark::HorizontalRule(first),
+            Mark::Window(first, y.first().copied().unwrap_or(0.0)),
+            Mark::Marker(first, y.first().copied()),
+            Mark::Heat(Heat { x: (first, 1.0), y: (0.0, first), values: y.clone() }),
         ]);
         assert_in_bounds(&scene(chart.clone()));
         chart.x = Axis::new("").log().range(first, last);

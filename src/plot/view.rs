@@ -30,9 +30,13 @@ impl View {
     pub fn zoom(&mut self, id: AxisId, scale: &Scale, from: f64, to: f64) {
         let (a, b) = (scale.value(from), scale.value(to));
         if (a - b).abs() > 64.0 * f64::EPSILON * a.abs() {
-            self.zooms.retain(|zoom| zoom.0 != id);
-            self.zooms.push((id, (a.min(b), a.max(b))));
+            self.show(id, (a.min(b), a.max(b)));
         }
+    }
+
+    pub fn show(&mut self, id: AxisId, range: (f64, f64)) {
+        self.zooms.retain(|zoom| zoom.0 != id);
+        self.zooms.push((id, range));
     }
 
     pub fn is_zoomed(&self) -> bool {
@@ -139,7 +143,8 @@ fn visit_x(layer: &Layer, see: &mut dyn FnMut(f64)) {
         | Mark::Band { x, .. }
         | Mark::Histogram { edges: x, .. } => x.iter().copied().for_each(see),
         Mark::VerticalRule(x) => see(*x),
-        Mark::HorizontalRule(_) => {}
+        Mark::Heat(heat) => <[f64; 2]>::from(heat.x).into_iter().for_each(see),
+        Mark::HorizontalRule(_) | Mark::Window(..) | Mark::Marker(..) => {}
     }
 }
 
@@ -156,7 +161,8 @@ fn visit_y(layer: &Layer, window: (f64, f64), see: &mut dyn FnMut(f64)) {
             bins.map(|(_, height)| *height).filter(|height| *height != 0.0).for_each(see);
         }
         Mark::HorizontalRule(y) => see(*y),
-        Mark::VerticalRule(_) => {}
+        Mark::Heat(heat) => <[f64; 2]>::from(heat.y).into_iter().for_each(see),
+        Mark::VerticalRule(_) | Mark::Window(..) | Mark::Marker(..) => {}
     }
 }
 

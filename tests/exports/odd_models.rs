@@ -49,8 +49,12 @@ fn odd_likelihoods_are_drawn() {
         let draws = model.prior_sample(4, &mut rng);
         let posterior = Posterior::glimpsed(Rc::new(model), tables.clone(), draws);
         let x = [None, Some("dy"), Some("tel")][random::index(&mut rng, 3)];
-        let stage =
-            posterior.stage(Framing { x, folded_at: posterior.best.as_deref(), window: Some((0.2, 0.7)) });
+        let stage = posterior.stage(Framing {
+            x,
+            folded_at: posterior.best.as_deref(),
+            window: Some((0.2, 0.7)),
+            bin_width: Some(0.1),
+        });
         let runs = [("One", &posterior), ("Other", &posterior)];
         let figures = [
             stage.explored(None, Some(&posterior.draws), &tables),

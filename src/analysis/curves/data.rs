@@ -41,6 +41,10 @@ impl Scatter {
         self.errors.as_ref().map(|errors| errors.at(parameters))
     }
 
+    pub fn has_offsets(&self) -> bool {
+        self.offsets.is_some()
+    }
+
     /// What to take from each row to bring all groups on to one curve.
     pub fn offsets(&self, parameters: &[f64]) -> Option<Vec<f64>> {
         self.offsets.as_ref().map(|offsets| offsets.at(parameters))

@@ -3,6 +3,8 @@
 use crate::math::stats::{extent, tick};
 use crate::model::{Family, Observations};
 
+const MAX_BINS: usize = 2000;
+
 pub struct Histogram {
     pub edges: Vec<f64>,
     pub counts: Vec<f64>,
@@ -30,7 +32,24 @@ impl Histogram {
         if !width.is_normal() {
             (low, high, width) = (least - 0.5, least + 0.5, 1.0);
         }
-        let n_bins = (((high - low) / width - 1e-9).ceil() as usize).clamp(1, 1000);
+        Self::counted(values, (low, high), width)
+    }
+
+    /// The same values in bins of another width, which start at a multiple of it. A width that would give
+    /// too many bins is doubled until it does not.
+    pub fn rebinned(self, values: &[f64], width: Option<f64>) -> Self {
+        let Some(mut width) = width.filter(|width| width.is_normal() && *width > 0.0) else { return self };
+        let ((least, greatest), (low, high)) = (extent(values), extent(&self.edges));
+        let own_width = self.edges[1] - low;
+        let (low, high) = (least.min(low + own_width / 2.0), greatest.max(high - own_width / 2.0));
+        while (high - low) / width > (MAX_BINS - 2) as f64 {
+            width *= 2.0;
+        }
+        Self::counted(values, ((low / width).floor() * width, high), width)
+    }
+
+    fn counted(values: &[f64], (low, high): (f64, f64), width: f64) -> Self {
+        let n_bins = (((high - low) / width - 1e-9).ceil() as usize).clamp(1, MAX_BINS);
         let mut counts = vec![0.0; n_bins];
         values
             .iter()

@@ -26,6 +26,8 @@ pub(super) struct Plot {
     pub prior_curves: RefCell<(Points, Vec<Layer>)>,
     /// The row behind each point.
     rows: Option<Rows>,
+    /// The column whose cells are the heights of the points, just as they stand.
+    column: Option<String>,
     /// The name of each group, and the positions of its points.
     groups: Vec<(String, Vec<usize>)>,
     absent: Vec<Absent>,
@@ -58,7 +60,7 @@ impl Stage {
         let picked = |cells: &[f64], rows: &[usize]| rows.iter().map(|&row| cells[row]).collect::<Vec<_>>();
         let (x_label, x) = column(x)?;
         let plot = match y {
-            None => Plot::bare(Curves::of_events(x_label, &picked(x, &rows))),
+            None => Plot::bare(Curves::of_events(x_label, &picked(x, &rows), None)),
             Some(y) => {
                 let (y_label, y) = column(y)?;
                 rows.retain(|&row| !x[row].is_nan() && !y[row].is_nan());
@@ -79,9 +81,16 @@ impl Stage {
         };
         let mut plots: Vec<Plot> = model.observations().map(plot).collect();
         if plots.is_empty() {
-            plots.extend(Curves::of_columns(model).map(Plot::bare));
+            plots.extend(Curves::of_columns(model, framing.bin_width).map(Plot::bare));
         }
         Self { plots, n_parameters: model.parts.parameters.len() }
+    }
+
+    /// The column whose cells are the heights of a table's points. There is none if they are computed.
+    pub fn movable_column(&self, table: usize) -> Option<&str> {
+        let plot =
+            self.plots.iter().find(|plot| plot.rows.as_ref().is_some_and(|rows| rows.table == table))?;
+        plot.column.as_deref()
     }
 
     pub fn has_components(&self) -> bool {
@@ -99,6 +108,7 @@ impl Plot {
             curves,
             axes,
             rows: None,
+            column: None,
             groups: Vec::new(),
             absent: Vec::new(),
             prior_curves: RefCell::default(),
@@ -112,6 +122,8 @@ impl Plot {
         let (table, rows) = (observed.id.0, &observed.rows);
         let dataset = tables.get(table).filter(|_| rows.len() == scatter.y.len())?;
         self.rows = Some(Rows { table, rows: rows.to_vec() });
+        let plain = model.parts.observed_column(observations.likelihood).filter(|_| !scatter.has_offsets());
+        self.column = plain.map(|column| column.name.clone());
         if dataset.excluded.is_empty() && scatter.group_column.is_none() {
             return None;
         }

@@ -1,12 +1,14 @@
-//! What a pointer and the keyboard do on a figure: read it, zoom it, and pick its points.
+//! What a pointer and the keyboard do on a figure: read it, zoom it, pick its points and drag its handles.
 
 use std::rc::Rc;
 
+use gloo_events::{EventListener, EventListenerOptions};
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::holding::{self, Hold};
 use super::zoom::{self, Drag};
-use crate::plot::{Chart, Figure, Frame, Pick, RowId, View};
+use crate::plot::{Chart, Figure, Frame, Handle, Pick, RowId, View};
 use crate::ui::shared::Shared;
 
 /// The figure as it is laid out, and who hears of changes.
@@ -16,6 +18,10 @@ pub struct Surface {
     pub view: View,
     pub onview: Callback<View>,
     pub onpick: Option<Callback<RowId>>,
+    pub onpoint: Option<Callback<(RowId, f64)>>,
+    pub ondrag: Option<Callback<Handle>>,
+    /// Takes the range of y to keep while a point is dragged, so that the axis does not slip under it.
+    pub onsteady: Callback<Option<(f64, f64)>>,
 }
 
 pub struct Gestures {
@@ -30,13 +36,15 @@ pub struct Gestures {
     pub reading: String,
     /// Whether the reading follows the keyboard, so that a screen reader should say it.
     pub is_spoken: bool,
-    pub is_on_point: bool,
+    /// The class that gives the pointer its shape.
+    pub class: Option<&'static str>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 struct Touching {
     pointer: Option<(f64, f64)>,
     drag: Option<Drag>,
+    hold: Option<Hold>,
     /// The row that the keyboard or a first tap has chosen.
     cursor: Option<RowId>,
 }
@@ -45,16 +53,29 @@ struct Touching {
 type Handler<E> = fn(&Surface, &mut Touching, &E);
 
 #[hook]
-pub fn use_gestures(surface: Surface) -> Gestures {
+pub fn use_gestures(canvas: &NodeRef, surface: Surface) -> Gestures {
     // Events can come faster than renders, so they share one value and not a copy from the last render.
     let (touching, redraw, surface) = (use_mut_ref(Touching::default), use_force_update(), Rc::new(surface));
-    let now = *touching.borrow();
+    let now = touching.borrow().clone();
+    // A finger on a handle must not scroll the page. Yew's listeners are passive, and cannot prevent that.
+    use_effect_with(surface.onpoint.is_some() || surface.ondrag.is_some(), {
+        let (touching, canvas) = (touching.clone(), canvas.clone());
+        move |has_handles| {
+            let listener = canvas.get().filter(|_| *has_handles).map(|canvas| {
+                let options = EventListenerOptions::enable_prevent_default();
+                EventListener::new_with_options(&canvas, "touchstart", options, move |event| {
+                    touching.borrow().hold.iter().for_each(|_| event.prevent_default())
+                })
+            });
+            move || drop(listener)
+        }
+    });
     let handle = {
         let surface = surface.clone();
         Rc::new(move |change: &dyn Fn(&Surface, &mut Touching)| {
-            let mut next = *touching.borrow();
+            let mut next = touching.borrow().clone();
             change(&surface, &mut next);
-            if touching.replace(next) != next {
+            if touching.replace(next.clone()) != next {
                 redraw.force_update();
             }
         })
@@ -66,10 +87,14 @@ pub fn use_gestures(surface: Surface) -> Gestures {
     let (on_key, on_blur) = (handle.clone(), handle.clone());
 
     let selection = now.drag.zip(now.pointer).and_then(|(drag, end)| surface.selection(drag, end));
-    let pick = match now.pointer {
+    let held = now.hold.as_ref().map(|hold| hold.handle);
+    let handle = held.or_else(|| Some(surface.hold_at(now.pointer?, false)?.handle));
+    let of_row = |id: RowId| surface.chart()?.picks(0).find(|pick| pick.id == id);
+    let pick = match (handle, now.pointer) {
         _ if selection.is_some() => None,
-        Some(at) => surface.chart().and_then(|chart| chart.pick_at(&surface.frames, at)),
-        None => now.cursor.and_then(|id| surface.chart()?.picks(0).find(|pick| pick.id == id)),
+        (Some(Handle::Point(id, _)), _) => of_row(id),
+        (_, Some(at)) => surface.chart().and_then(|chart| chart.pick_at(&surface.frames, at)),
+        (_, None) => now.cursor.and_then(of_row),
     };
     let pick = pick.and_then(|pick| Some((pick, surface.frames.get(pick.panel)?)));
     let halo = pick.map(|(pick, frame)| {
@@ -77,14 +102,14 @@ pub fn use_gestures(surface: Surface) -> Gestures {
         html! { <circle cx={x.to_string()} cy={y.to_string()} r="7" /> }
     });
     let reading = match pick {
-        Some((pick, frame)) => Some(surface.describe(&pick, frame, now)),
+        Some((pick, frame)) => Some(surface.describe(&pick, frame, &now)),
         None => {
             now.pointer.and_then(|at| Some(surface.frames.iter().find(|frame| frame.contains(at))?.read(at)))
         }
     };
     Gestures {
         onpointerdown: on_pointer(press),
-        onpointermove: on_pointer(|_, touching, event| touching.pointer = Some(position(event))),
+        onpointermove: on_pointer(travel),
         onpointerup: on_pointer(release),
         onpointerleave: on_pointer(leave),
         onkeydown: Callback::from(move |event| on_key(&|surface, touching| key(surface, touching, &event))),
@@ -92,12 +117,12 @@ pub fn use_gestures(surface: Surface) -> Gestures {
         marks: html! { <>{ selection }{ halo }</> },
         reading: reading.unwrap_or_default(),
         is_spoken: now.pointer.is_none(),
-        is_on_point: pick.is_some() && surface.onpick.is_some(),
+        class: handle.map(holding::class).or(pick.and(surface.onpick.as_ref()).map(|_| "picking")),
     }
 }
 
 impl Surface {
-    fn chart(&self) -> Option<&Chart> {
+    pub(super) fn chart(&self) -> Option<&Chart> {
         if let Figure::Chart(chart) = &*self.figure { Some(chart) } else { None }
     }
 
@@ -110,7 +135,7 @@ impl Surface {
         Some(html! { <rect {x} {y} {width} {height} /> })
     }
 
-    fn describe(&self, pick: &Pick, frame: &Frame, touching: Touching) -> String {
+    fn describe(&self, pick: &Pick, frame: &Frame, touching: &Touching) -> String {
         let gesture = match touching.pointer {
             None => "Enter",
             Some(_) if touching.cursor == Some(pick.id) => "Another tap",
@@ -118,7 +143,12 @@ impl Surface {
         };
         let effect = if pick.is_left_out { "takes it back" } else { "leaves it out" };
         let offer = self.onpick.as_ref().map_or(String::new(), |_| format!(" {gesture} {effect}."));
-        format!("Row {}.{offer} {}", pick.id.row + 1, frame.read(pick.pixel(frame)))
+        let lift = match (&self.onpoint, touching.pointer) {
+            (Some(_), Some(_)) if pick.panel == 0 => " Drag it up or down.",
+            (Some(_), None) => " Shift with up or down moves it.",
+            _ => "",
+        };
+        format!("Row {}.{offer}{lift} {}", pick.id.row + 1, frame.read(pick.pixel(frame)))
     }
 }
 
@@ -130,16 +160,43 @@ fn press(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
         // Without the capture a drag still works, as long as it ends on the canvas.
         event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
         touching.drag = Some(Drag { panel, start });
+        touching.hold = surface.hold_at(start, event.pointer_type() == "touch");
     }
 }
 
+fn travel(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
+    let at = position(event);
+    touching.pointer = Some(at);
+    // Until it moves, a press on a handle may still be a click.
+    let Some(hold) = touching.hold.as_ref().filter(|hold| touching.drag.is_none() || hold.start != at) else {
+        return;
+    };
+    touching.drag = None;
+    let handle = hold.moved_to(at);
+    if let Handle::Point(_, height) = handle {
+        let (y, pixel) = (hold.frame.y, hold.frame.y.pixel(height));
+        surface
+            .onsteady
+            .emit(Some((y.range.0.min(y.value(pixel + 8.0)), y.range.1.max(y.value(pixel - 8.0)))));
+    }
+    surface.put(handle);
+}
+
+fn let_go(surface: &Surface, touching: &mut Touching) -> Option<Hold> {
+    touching.hold.take().inspect(|_| surface.onsteady.emit(None))
+}
+
 fn release(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
+    let hold = let_go(surface, touching);
     let Some(drag) = touching.drag.take() else { return };
     let Some(frame) = surface.frames.get(drag.panel) else { return };
     if let Some(view) = drag.zoomed(&surface.view, frame, position(event)) {
         return surface.onview.emit(view);
     }
     let id = surface.chart().and_then(|chart| chart.pick_at(&surface.frames, drag.start)).map(|pick| pick.id);
+    if id.is_none() && hold.is_none() {
+        surface.summon(drag.start);
+    }
     // A finger cannot hover, so its first tap only reads the point.
     let is_first_tap = event.pointer_type() == "touch" && touching.cursor != id;
     touching.cursor = id.filter(|_| is_first_tap);
@@ -148,7 +205,8 @@ fn release(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
     }
 }
 
-fn leave(_: &Surface, touching: &mut Touching, event: &PointerEvent) {
+fn leave(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
+    let_go(surface, touching);
     touching.drag = None;
     // A finger leaves as soon as it lifts, which is when its reading can first be seen.
     if event.pointer_type() != "touch" {
@@ -162,6 +220,7 @@ fn key(surface: &Surface, touching: &mut Touching, event: &KeyboardEvent) {
     }
     let key = event.key();
     let is_used = match key.as_str() {
+        arrow if event.shift_key() && arrow.starts_with("Arrow") => surface.nudge(arrow, touching.cursor),
         "ArrowDown" | "ArrowUp" => (surface.chart().zip(surface.frames.first()))
             .and_then(|(chart, frame)| chart.pick_beside(frame, touching.cursor, key == "ArrowDown"))
             .map(|pick| (touching.cursor, touching.pointer) = (Some(pick.id), None)),

@@ -3,6 +3,7 @@
 mod canvas;
 mod data_plot;
 mod gestures;
+mod holding;
 mod screen;
 mod sheets;
 mod tools;
@@ -16,7 +17,7 @@ use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
 
 use super::shared::Shared;
-use crate::plot::{AxisId, Figure, Frame, RowId, View};
+use crate::plot::{AxisId, Figure, Frame, Handle, RowId, View};
 use gestures::{Surface, use_gestures};
 use screen::use_screen;
 use sheets::Sheets;
@@ -32,6 +33,12 @@ pub struct FigureViewProps {
     /// Hears of the row behind a point that is clicked, or chosen by keyboard.
     #[prop_or_default]
     pub onpick: Option<Callback<RowId>>,
+    /// Makes the points movable up and down, and hears of a point's row and new height.
+    #[prop_or_default]
+    pub onpoint: Option<Callback<(RowId, f64)>>,
+    /// Makes the window or the marker movable, and hears of its new place.
+    #[prop_or_default]
+    pub ondrag: Option<Callback<Handle>>,
     /// Hears of the range of x that is zoomed to.
     #[prop_or_default]
     pub onzoom: Callback<Option<(f64, f64)>>,
@@ -53,7 +60,9 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
     let onzoom = props.onzoom.clone();
     use_effect_with(view.zoom_of(AxisId::X), move |window| onzoom.emit(*window));
 
-    let inputs = (props.figure.clone(), view.clone(), screen);
+    let (steady, mut shown) = (use_state_eq(|| None), view.clone());
+    steady.iter().for_each(|range| shown.show(AxisId::Y(0), *range));
+    let inputs = (props.figure.clone(), shown, screen);
     let scene = use_memo(inputs.clone(), |(figure, view, screen)| {
         (screen.width > 0.0).then(|| figure.scene(view, screen.theme, screen.width, screen.pixel_ratio))
     });
@@ -67,18 +76,32 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
     });
     let frames: Rc<[Frame]> = scene.iter().flat_map(|scene| scene.frames.clone()).collect();
     let (width, height) = (*scene).as_ref().map_or((0.0, 240.0), |scene| (scene.width, scene.height));
-    let (figure, onpick) = (props.figure.clone(), props.onpick.clone());
-    let gestures =
-        use_gestures(Surface { figure, frames, view: view.clone(), onview: onview.clone(), onpick });
+    let surface = Surface {
+        figure: props.figure.clone(),
+        frames,
+        view: view.clone(),
+        onview: onview.clone(),
+        onpick: props.onpick.clone(),
+        onpoint: props.onpoint.clone(),
+        ondrag: props.ondrag.clone(),
+        onsteady: Callback::from(move |range| steady.set(range)),
+    };
+    let gestures = use_gestures(&canvas, surface);
 
     let mut help = "plus and minus zoom, left and right pan, Escape resets".to_owned();
     if props.onpick.is_some() {
         help += ", down and up choose a row, Enter leaves it out or takes it back";
     }
+    if props.onpoint.is_some() {
+        help += ", down and up choose a point, and with Shift they move it";
+    }
+    if props.ondrag.is_some() {
+        help += ", Shift with the arrows moves the handle";
+    }
     let is_chart = matches!(*props.figure, Figure::Chart(_));
     let ontable = use_callback(has_table.clone(), |_, has_table| has_table.set(!**has_table));
     html! {
-        <figure class={classes!("figure", is_chart.then_some("zoomable"), gestures.is_on_point.then_some("picking"))}>
+        <figure class={classes!("figure", is_chart.then_some("zoomable"), gestures.class)}>
             <figcaption><span>{ props.title.clone() }</span>{ props.children.clone() }</figcaption>
             <div ref={gauge} />
             <div class="figure-viewport" role="group" aria-label={format!("{}: {help}", props.title)} tabindex="0"

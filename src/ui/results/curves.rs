@@ -49,7 +49,7 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
     let framing = (Rc::as_ptr(&posterior.model), is_folded.then(|| posterior.clone()), x.clone(), *window);
     let staged = use_memo(framing, |(.., x, window)| {
         let folded_at = posterior.best.as_deref().filter(|_| is_folded);
-        let stage = posterior.stage(Framing { x: x.as_deref(), folded_at, window: *window });
+        let stage = posterior.stage(Framing { x: x.as_deref(), folded_at, window: *window, bin_width: None });
         (Shared::new(stage), posterior.model.clone())
     });
     let stage = &staged.0;
