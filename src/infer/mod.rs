@@ -5,7 +5,9 @@
 //! to do next. The tasks, their random streams and the order in which their results are merged depend
 //! only on the model and the settings, so the number of workers cannot change a result.
 
+pub mod camera;
 mod check;
+pub mod film;
 pub mod methods;
 mod outcome;
 mod parts;

@@ -1,5 +1,6 @@
 //! Drives a method: shares out its tasks, reports progress, and holds it between results.
 
+use super::camera::Camera;
 use super::methods::auto::Reference;
 use super::{Done, Failure, Job, Outcome, Settings, Site, Task, check};
 use crate::math::Points;
@@ -23,6 +24,10 @@ pub trait Host {
     fn pause(&self, progress: &dyn Fn() -> Progress) -> Option<LocalBoxFuture<'static, ()>>;
     /// Offers some draws of the parameters as they stand so far. They cost nothing unless they are asked for.
     fn glimpse(&self, _draws: &dyn Fn() -> Points) {}
+    /// The camera, if the run is only to be filmed.
+    fn camera(self: Rc<Self>) -> Option<Rc<Camera>> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! A unit of work, and the place where it is done.
 
 use super::Host;
+use super::camera::Camera;
 use super::methods::{ensemble, map, metropolis, nested, nuts, tempering};
 use super::parts::{bridge, climb, importance, scout, smc};
 use crate::math::Points;
@@ -107,6 +108,11 @@ impl Site {
 
     pub(super) fn watched_by(self, host: Rc<dyn Host>) -> Self {
         Self { watcher: Some(host), ..self }
+    }
+
+    /// A run that is filmed has no helpers, and ends within the first unit that uses the camera.
+    pub(super) fn camera(&self) -> Option<Rc<Camera>> {
+        self.watcher.clone()?.camera()
     }
 
     /// Offers the host a glimpse of points of equal weight, given by their coordinates.

@@ -50,10 +50,36 @@ pub async fn compare(
     for (_, spec) in &candidates {
         results.push(fit(Spec { wants_loo: true, ..spec.clone() }).await);
     }
+    let (mut comparison, leaders) = rank(&candidates, &results);
+    if let Some(leaders) = leaders {
+        comparison.sensitivity = sensitivity(&candidates, leaders, &mut fit).await;
+    }
+    if comparison.sensitivity.as_ref().is_some_and(|sensitivity| sensitivity.changes_verdict) {
+        comparison.verdict +=
+            " That verdict changes with the width of the priors, so it is only as good as they are.";
+    }
+    comparison
+}
+
+impl Comparison {
+    /// Of fits that have been made, and so with no trial of other priors.
+    pub fn of(candidates: &[(&NamedModel, Spec)], results: &[Result<Findings, Failure>]) -> Self {
+        rank(candidates, results).0
+    }
+}
+
+/// A model's position among the candidates, its fit and its log evidence.
+type Contender<'f> = (usize, &'f Findings, Estimate);
+
+/// Also gives the two best models.
+fn rank<'f>(
+    candidates: &[(&NamedModel, Spec)],
+    results: &'f [Result<Findings, Failure>],
+) -> (Comparison, Option<[Contender<'f>; 2]>) {
     let is_usable = |findings: &&Findings| findings.evidence.is_some() && findings.is_reliable();
     let first = results.iter().flatten().find(is_usable);
     let mut models: Vec<Entry> =
-        candidates.iter().zip(&results).map(|((model, _), result)| entry(model, result, first)).collect();
+        candidates.iter().zip(results).map(|((model, _), result)| entry(model, result, first)).collect();
     // A model that was run twice must not get two shares of the probability.
     for idx in 0..models.len() {
         let is_twin = |&other: &usize| {
@@ -66,7 +92,7 @@ pub async fn compare(
         }
     }
 
-    let mut ranked: Vec<(usize, &Findings, Estimate)> = (results.iter().enumerate())
+    let mut ranked: Vec<Contender> = (results.iter().enumerate())
         .filter(|&(idx, _)| models[idx].reason.is_none())
         .filter_map(|(idx, result)| {
             result.as_ref().ok().and_then(|findings| Some((idx, findings, findings.evidence?)))
@@ -97,22 +123,18 @@ pub async fn compare(
             }
             _ => "There is no Bayes factor: fewer than two of these models can be compared.",
         };
-        return Comparison { verdict: verdict.to_owned(), models, sensitivity: None };
+        return (Comparison { verdict: verdict.to_owned(), models, sensitivity: None }, None);
     };
-    let sensitivity = sensitivity(&candidates, [best, second], &mut fit).await;
     let gap = Estimate { value: best.2.value - second.2.value, error: best.2.error.hypot(second.2.error) };
     let names = [best.0, second.0].map(|idx| &candidates[idx].0.name);
     let mut verdict = match strength(gap.value) {
         "inconclusive" => format!("The evidence cannot decide between {} and {}", names[0], names[1]),
         strength => format!("There is {strength} evidence for {} over {}", names[0], names[1]),
     } + &format!(": the log Bayes factor is {}.", Rounded::new(gap.value, gap.error));
-    if sensitivity.as_ref().is_some_and(|sensitivity| sensitivity.changes_verdict) {
-        verdict += " That verdict changes with the width of the priors, so it is only as good as they are.";
-    }
     if best.1.goodness.iter().any(|goodness| !goodness.warnings.is_empty()) {
         verdict += " Even the best model describes the data badly.";
     }
-    Comparison { verdict, models, sensitivity }
+    (Comparison { verdict, models, sensitivity: None }, Some([best, second]))
 }
 
 fn entry(model: &NamedModel, result: &Result<Findings, Failure>, first: Option<&Findings>) -> Entry {
@@ -165,7 +187,7 @@ fn entry(model: &NamedModel, result: &Result<Findings, Failure>, first: Option<&
 
 async fn sensitivity(
     candidates: &[(&NamedModel, Spec)],
-    pair: [(usize, &Findings, Estimate); 2],
+    pair: [Contender<'_>; 2],
     fit: &mut impl AsyncFnMut(Spec) -> Result<Findings, Failure>,
 ) -> Option<Sensitivity> {
     let (mut parameters, mut log_bayes_factors) = (Vec::new(), [0.0; 3]);

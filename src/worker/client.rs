@@ -2,8 +2,9 @@
 
 use super::MethodCard;
 use super::peer::Peer;
-use super::protocol::{BUILD, News, Order, Reply, Request, RunId, Wanted};
+use super::protocol::{BUILD, News, Order, Product, Reply, Request, RunId, Wanted};
 use crate::infer::Failure;
+use crate::infer::film::Film;
 use crate::project::{Report, Spec};
 use futures::channel::oneshot;
 use gloo_timers::callback::Timeout;
@@ -29,7 +30,7 @@ pub struct Client {
 struct Awaited {
     order: Order,
     on_news: Rc<dyn Fn(News)>,
-    result: oneshot::Sender<Result<Report, Failure>>,
+    result: oneshot::Sender<Result<Product, Failure>>,
 }
 
 impl Client {
@@ -53,11 +54,31 @@ impl Client {
         wanted: Wanted,
         on_news: impl Fn(News) + 'static,
     ) -> Result<Report, Failure> {
+        match self.order(spec, wanted, Rc::new(on_news)).await? {
+            Product::Report(report) => Ok(*report),
+            Product::Film(_) => unreachable!("only `film` asks for one"),
+        }
+    }
+
+    /// Stops any fit, and records the steps of the spec's method.
+    pub async fn film(self: &Rc<Self>, spec: Spec) -> Result<Film, Failure> {
+        match self.order(spec, Wanted::Film, Rc::new(drop)).await? {
+            Product::Film(film) => Ok(film),
+            Product::Report(_) => unreachable!("a film was asked for"),
+        }
+    }
+
+    async fn order(
+        self: &Rc<Self>,
+        spec: Spec,
+        wanted: Wanted,
+        on_news: Rc<dyn Fn(News)>,
+    ) -> Result<Product, Failure> {
         self.stop();
         self.last_run.set(self.last_run.get() + 1);
         let order = Order { run: self.last_run.get(), spec, wanted, n_workers: self.n_workers };
         let (result, answer) = oneshot::channel();
-        self.awaited.replace(Some(Awaited { order, on_news: Rc::new(on_news), result }));
+        self.awaited.replace(Some(Awaited { order, on_news, result }));
         self.submit();
         answer.await.unwrap_or_else(|_| Err("The fit was stopped.".to_owned().into()))
     }
@@ -99,9 +120,7 @@ impl Client {
         match reply {
             Reply::Ready(methods) => (self.on_ready)(methods),
             Reply::News(run, news) => listener(run).map_or((), |on_news| on_news(news)),
-            Reply::Finished(run, result) if listener(run).is_some() => {
-                self.finish(result.map(|report| *report));
-            }
+            Reply::Finished(run, result) if listener(run).is_some() => self.finish(result),
             Reply::Cancelled(run) => {
                 self.watchdog.borrow_mut().take_if(|(watched, _)| *watched == run);
             }
@@ -114,7 +133,7 @@ impl Client {
         }
     }
 
-    fn finish(&self, result: Result<Report, Failure>) {
+    fn finish(&self, result: Result<Product, Failure>) {
         self.awaited.take().and_then(|awaited| awaited.result.send(result).ok());
     }
 }

@@ -2,10 +2,10 @@
 
 use super::pacer::{Pacer, Throttle};
 use super::peer::Peer;
-use super::protocol::{News, Order, Reply, Request, RunId, Wanted};
+use super::protocol::{News, Order, Product, Reply, Request, RunId, Wanted};
 use super::reply;
 use crate::analysis::predictive;
-use crate::infer::{Done, Failure, Host, Job, Progress};
+use crate::infer::{Done, Failure, Host, Job, Progress, camera};
 use crate::math::Points;
 use crate::project::{Findings, Fit, Report, Spec};
 use futures::FutureExt;
@@ -44,7 +44,11 @@ impl Lead {
         }
         let (run, helpers, finished) = (order.run, self.helpers.clone(), self.finished.clone());
         let (work, handle) = abortable(async move {
-            reply(&Reply::Finished(run, fulfil(order, helpers, &finished).await.map(Box::new)));
+            let product = match order.wanted {
+                Wanted::Film => film(&order.spec).await,
+                _ => fulfil(order, helpers, &finished).await.map(Box::new).map(Product::Report),
+            };
+            reply(&Reply::Finished(run, product));
         });
         self.running = Some((run, handle));
         spawn_local(work.map(drop));
@@ -56,6 +60,11 @@ impl Lead {
         }
         reply(&Reply::Cancelled(run));
     }
+}
+
+async fn film(spec: &Spec) -> Result<Product, Failure> {
+    let (model, pacer) = (Rc::new(spec.compile()?), Pacer::new());
+    camera::record(model, &spec.settings, Rc::new(move |_| pacer.pause())).await.map(Product::Film)
 }
 
 async fn fulfil(

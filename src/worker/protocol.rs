@@ -1,6 +1,7 @@
 //! What the page, the lead worker and its helpers say to each other.
 
 use super::MethodCard;
+use crate::infer::film::Film;
 use crate::infer::{Done, Failure, Job, Progress};
 use crate::math::Points;
 use crate::project::{Findings, Report, Spec};
@@ -42,6 +43,14 @@ pub enum Wanted {
     Gallery,
     /// These findings of an earlier fit, with the leave-one-out score of its draws added.
     Score(Box<Findings>, Points),
+    /// For `Client::film` alone.
+    Film,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Product {
+    Report(Box<Report>),
+    Film(Film),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,7 +58,7 @@ pub enum Reply {
     /// A worker hears nothing until it has said this.
     Ready(Vec<MethodCard>),
     News(RunId, News),
-    Finished(RunId, Result<Box<Report>, Failure>),
+    Finished(RunId, Result<Product, Failure>),
     Cancelled(RunId),
     Performed(RunId, Done),
     /// The worker is of no further use, and this tells the user why.

@@ -4,6 +4,7 @@
 pub mod exam;
 
 mod comparing;
+mod filming;
 mod least_squares;
 mod methods;
 mod pitfalls;

@@ -4,6 +4,7 @@
 
 use super::Method;
 use super::auto::Reference;
+use crate::infer::film::State;
 use crate::infer::parts::chains::{self, BURN_IN, Chains, START, STEPS, Starts, THIN, Trace};
 use crate::infer::parts::kernel::Particles;
 use crate::infer::run::Endless;
@@ -12,6 +13,7 @@ use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::model::Target;
 use serde::{Deserialize, Serialize};
+use std::slice::from_ref;
 
 pub static METHOD: Method = Method {
     name: "ensemble",
@@ -56,7 +58,10 @@ async fn ensemble(run: &mut Run) -> Endless {
         "evolution" => 0.0,
         _ => 0.2,
     };
-    Reference::find(run).await?;
+    // A film needs no check, so it needs a reference only to start from.
+    if run.site.camera().is_none() || settings.word(&START) != "prior" {
+        Reference::find(run).await?;
+    }
     let starts = Starts::new(run, n_walkers * n_ensembles)?;
     let is_settled =
         settings.word(&START) == "posterior" && settings.start.is_empty() && run.reference.is_some();
@@ -156,6 +161,10 @@ impl Task for MoveWalkers {
             }
         };
         let mut trace = Trace::new(&ensemble.target, ensemble.walkers.len());
+        let camera = site.camera();
+        if let Some(camera) = &camera {
+            camera.shoot(&mut ensemble.target, from_ref(&ensemble.walkers), State::Start).await;
+        }
         for step in 1..=self.n_steps {
             for idx in 0..ensemble.walkers.len() {
                 let has_moved = ensemble.step(idx, &mut self.rng);
@@ -171,6 +180,12 @@ impl Task for MoveWalkers {
                 }
                 site.breathe(step as f64 / self.n_steps as f64).await;
             }
+            if let Some(camera) = &camera {
+                camera.shoot(&mut ensemble.target, from_ref(&ensemble.walkers), State::Ensemble).await;
+            }
+        }
+        if let Some(camera) = camera {
+            camera.cut().await;
         }
         let records = ensemble.records.clone();
         site.keep(ensemble);

@@ -6,6 +6,7 @@
 
 use super::Method;
 use super::auto::Reference;
+use crate::infer::film::State;
 use crate::infer::parts::chains::too_few_draws;
 use crate::infer::parts::cluster::{Detail, cluster};
 use crate::infer::parts::fold::Fold;
@@ -20,6 +21,7 @@ use crate::math::stats::log_sum_exp;
 use crate::math::{Gaussian, Points, dot};
 use crate::model::{Density, Target};
 use serde::{Deserialize, Serialize};
+use std::slice::from_ref;
 
 pub static METHOD: Method = Method {
     name: "nested",
@@ -79,7 +81,9 @@ async fn nested(run: &mut Run) -> Endless {
         _ => usize::from(run.model.has_standard_prior()) * 8 * n_slices,
     };
     let tolerance = settings.number(&TOLERANCE).unwrap_or(0.05);
-    Reference::find(run).await?;
+    if run.site.camera().is_none() {
+        Reference::find(run).await?;
+    }
     let (mut history, mut n_runs) =
         (History { dead: Particles::new(dim), births: Vec::new(), n_impossible: 0 }, 0);
     loop {
@@ -183,6 +187,10 @@ impl Task for Nest {
         };
         let (mut log_volume, mut log_evidence) = (0.0, f64::NEG_INFINITY);
         let (mut region, mut n_stale) = (Region::around(&target, &mut live, self.max_tries), 0);
+        let camera = site.camera();
+        if let Some(camera) = &camera {
+            camera.shoot(&mut target, from_ref(&live), State::Start).await;
+        }
         while history.dead.len() < MAX_DEPTH * dim * n_live {
             let levels = || live.densities.iter().map(|density| density.log_likelihood);
             let (floor, top) =
@@ -214,6 +222,15 @@ impl Task for Nest {
                 n_stale += 1;
                 site.breathe(1.0 / (1.0 + remaining.ln_1p())).await;
             }
+            if let Some(camera) = &camera {
+                let possible = (n_live as f64 / n_tries as f64).ln();
+                let (log_volume, log_evidence) = (log_volume + possible, log_evidence + possible);
+                let state = State::Nested { floor, log_volume, log_evidence };
+                camera.shoot(&mut target, from_ref(&live), state).await;
+            }
+        }
+        if let Some(camera) = camera {
+            camera.cut().await;
         }
         history.dead.append(&live);
         Ok(history)

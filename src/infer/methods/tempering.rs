@@ -6,6 +6,7 @@
 
 use super::Method;
 use super::auto::Reference;
+use crate::infer::film::State;
 use crate::infer::parts::chains::{Chains, STEPS, Trace};
 use crate::infer::parts::kernel::{Kernel, Move, Particles, Sweep, Terrain};
 use crate::infer::parts::smc::Smc;
@@ -46,10 +47,13 @@ const N_BLOCKS: usize = 4;
 async fn tempering(run: &mut Run) -> Endless {
     let (n_rungs, n_walkers) =
         (run.settings.number(&TEMPERATURES), run.settings.number(&WALKERS).unwrap_or(8));
-    Reference::find(run).await?;
+    let is_filmed = run.site.camera().is_some();
+    if !is_filmed {
+        Reference::find(run).await?;
+    }
     run.stage("Building the ladders", 0.4);
-    let begun =
-        run.round(N_LADDERS, |_, rng| Temper { rng, begin: Some((n_rungs, n_walkers)), n_steps: 0 }).await;
+    let begin = |_, rng| Temper { rng, begin: Some((n_rungs, n_walkers)), n_steps: 0 };
+    let begun = run.round(if is_filmed { 1 } else { N_LADDERS }, begin).await;
     if let Some(u) = begun.into_iter().find_map(Result::err) {
         return Err(nowhere_possible(&mut run.target, &u));
     }
@@ -129,6 +133,13 @@ impl Ledger {
         (0..self.betas.len())
             .map(|rung| self.blocks.iter().fold(Sums::ZERO, |sum, block| sum.plus(block[rung])))
             .collect()
+    }
+
+    fn state(&self) -> State {
+        let totals = self.totals();
+        let n_swaps: f64 = totals.iter().map(|sums| sums.n_swaps).sum();
+        let swap_rate = n_swaps / (totals[0].n * (totals.len() - 1) as f64);
+        State::Tempering { swap_rate, log_evidence: self.integral(&totals) }
     }
 
     /// The stepping-stone estimate that meets half-way, and the plain one that only looks ahead.
@@ -226,6 +237,11 @@ impl Task for Temper {
             None => site.resume::<Rungs>(),
         };
         let mut trace = Trace::new(&rungs.target, rungs.walkers[0].len());
+        let camera = site.camera().filter(|_| self.n_steps > 0);
+        if let Some(camera) = &camera {
+            camera.label_rungs(&rungs.ledger.betas);
+            camera.shoot(&mut rungs.target, &rungs.walkers, State::Start).await;
+        }
         for step in 0..self.n_steps {
             if step % self.n_steps.div_ceil(N_BLOCKS) == 0 {
                 rungs.ledger.blocks.push(vec![Sums::ZERO; rungs.walkers.len()]);
@@ -236,6 +252,12 @@ impl Task for Temper {
                 .iter()
                 .enumerate()
                 .for_each(|(walker, u)| trace.record(&mut rungs.target, walker, u, false));
+            if let Some(camera) = &camera {
+                camera.shoot(&mut rungs.target, &rungs.walkers, rungs.ledger.state()).await;
+            }
+        }
+        if let Some(camera) = camera {
+            camera.cut().await;
         }
         let ledger = rungs.ledger.clone();
         site.keep(rungs);
