@@ -34,6 +34,17 @@ pub enum Choices {
     OneOf(&'static [&'static str]),
 }
 
+/// Each method's name and settings. They are copied out at compile time, since reading `METHODS` in the
+/// page would link every sampler into it.
+static OFFERS: [(&str, &[Setting]); METHODS.len()] = {
+    let (mut offers, mut idx) = ([("", [].as_slice()); METHODS.len()], 0);
+    while idx < offers.len() {
+        offers[idx] = (METHODS[idx].name, METHODS[idx].settings);
+        idx += 1;
+    }
+    offers
+};
+
 impl Default for Settings {
     fn default() -> Self {
         let (start, options) = Default::default();
@@ -65,16 +76,30 @@ impl Settings {
 
     /// The chosen method, if it exists and the options suit it.
     pub fn checked_method(&self) -> Result<&'static Method, String> {
-        let Some(method) = Method::named(&self.method) else {
-            let names = quoted_list(METHODS.iter().map(|method| method.name));
-            return Err(format!("There is no method `{}`. The methods are {names}.", self.method));
-        };
+        self.check().map(|()| Method::named(&self.method).expect("the method has been checked"))
+    }
+
+    /// The settings that the chosen method offers.
+    pub fn offered(&self) -> Result<&'static [Setting], String> {
+        OFFERS.iter().find(|offer| offer.0 == self.method).map(|offer| offer.1).ok_or_else(|| {
+            let names = quoted_list(OFFERS.iter().map(|offer| offer.0));
+            format!("There is no method `{}`. The methods are {names}.", self.method)
+        })
+    }
+
+    pub fn setting(&self, name: &str) -> Result<&'static Setting, String> {
+        let offered = self.offered()?;
+        offered.iter().find(|setting| setting.name == name).ok_or_else(|| {
+            let names = quoted_list(offered.iter().map(|setting| setting.name));
+            let others = if names.is_empty() { String::new() } else { format!(" It has {names}.") };
+            format!("The method `{}` has no setting `{name}`.{others}", self.method)
+        })
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        self.offered()?;
         for (name, value) in &self.options {
-            let Some(setting) = method.settings.iter().find(|setting| setting.name == name) else {
-                let names = quoted_list(method.settings.iter().map(|setting| setting.name));
-                let others = if names.is_empty() { String::new() } else { format!(" It has {names}.") };
-                return Err(format!("The method `{}` has no setting `{name}`.{others}", method.name));
-            };
+            let setting = self.setting(name)?;
             if !setting.choices.allow(value) {
                 return Err(format!("`{name}` must be {}, not `{value}`.", setting.choices.description()));
             }
@@ -82,7 +107,7 @@ impl Settings {
         if self.extensions > Self::MAX_EXTENSIONS {
             return Err(format!("A run can be extended at most {} times.", Self::MAX_EXTENSIONS));
         }
-        Ok(method)
+        Ok(())
     }
 
     pub(super) fn number<T: std::str::FromStr>(&self, setting: &Setting) -> Option<T> {

@@ -20,6 +20,24 @@ pub fn traces(draws: &Draws, quantity: usize, name: &str) -> Figure {
     chart(Axis::new("Kept step"), Axis::new(name), layers)
 }
 
+/// The path of one quantity in every chain, each drawn faintly.
+pub fn all_traces(draws: &Draws, quantity: usize, name: &str) -> Figure {
+    const MAX_POINTS: usize = 15_000;
+    let chains = draws.chains(quantity);
+    let length = chains.first().map_or(0, |chain| chain.len());
+    let n_points = (MAX_POINTS / draws.n_chains).clamp(2, MAX_TRACE_POINTS);
+    let steps = (0..length).step_by(length.div_ceil(n_points).max(1));
+    let bundle = |colour: usize| {
+        let trace = |chain: &&[f64]| steps.clone().map(|step| chain[step]).collect();
+        let x = steps.clone().map(|step| (step * draws.stride) as f64).collect();
+        Layer::new(
+            Mark::Bundle { x, ys: chains[colour..].iter().step_by(MAX_TRACES).map(trace).collect() },
+            colour,
+        )
+    };
+    chart(Axis::new("Kept step"), Axis::new(name), (0..chains.len().min(MAX_TRACES)).map(bundle).collect())
+}
+
 /// The autocorrelation of one quantity, averaged over the chains, to a little past where it dies away.
 pub fn autocorrelation(draws: &Draws, quantity: usize) -> Figure {
     let chains = draws.chains(quantity);

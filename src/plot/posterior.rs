@@ -19,6 +19,7 @@ use std::rc::Rc;
 const BUDGET: f64 = 5e6;
 const POSTERIOR: usize = 0;
 
+#[derive(Clone)]
 pub struct Posterior {
     pub model: Rc<Model>,
     pub tables: Vec<Dataset>,
@@ -33,6 +34,7 @@ pub struct Posterior {
     corner: Corner,
     least_squares: Option<(Vec<f64>, Vec<Vec<f64>>)>,
     is_glimpse: bool,
+    has_truth: bool,
 }
 
 impl Posterior {
@@ -56,6 +58,7 @@ impl Posterior {
             corner: whole.map(|gallery| gallery.corner.clone()).unwrap_or_default(),
             least_squares: own.or_else(|| whole?.least_squares.clone()),
             is_glimpse: false,
+            has_truth: true,
         }
     }
 
@@ -63,7 +66,30 @@ impl Posterior {
     pub fn glimpsed(model: Rc<Model>, tables: Vec<Dataset>, draws: Points) -> Self {
         let best = likeliest(&model, &draws);
         let (estimates, corner, x, least_squares) = Default::default();
-        Self { model, tables, x, best, draws, estimates, corner, least_squares, is_glimpse: true }
+        Self {
+            model,
+            tables,
+            x,
+            best,
+            draws,
+            estimates,
+            corner,
+            least_squares,
+            is_glimpse: true,
+            has_truth: true,
+        }
+    }
+
+    /// The same, with the true values of simulated data shown or kept secret.
+    pub fn with_truth(&self, has_truth: bool) -> Self {
+        Self { has_truth, ..self.clone() }
+    }
+
+    /// The same draws over other data, if their model has the same parameters.
+    pub fn over(&self, model: Rc<Model>, tables: Vec<Dataset>) -> Option<Self> {
+        (model.quantity_names() == self.model.quantity_names()
+            && model.parts.parameters.len() == self.draws.dim())
+        .then(|| Self { model, tables, ..self.clone() })
     }
 
     /// Unless the framing names a column for x, it is the one that was chosen at the time of the fit.
@@ -116,7 +142,7 @@ impl Posterior {
     }
 
     /// The value of each quantity that the data were simulated with, where that is known.
-    fn truths(&self) -> Vec<Option<f64>> {
+    pub fn truths(&self) -> Vec<Option<f64>> {
         let of_parameter = |(idx, parameter): (usize, &Parameter)| {
             let value = *recipe::truth(&self.tables)?.get(&parameter.name)?;
             let is_periodic =
@@ -134,7 +160,10 @@ impl Posterior {
             truths = self.model.quantity_machine().run(&values).iter().copied().map(Some).collect();
         }
         truths.resize(self.model.quantity_names().len(), None);
-        truths.into_iter().map(|truth| truth.filter(|_| recipe::truth(&self.tables).is_some())).collect()
+        truths
+            .into_iter()
+            .map(|truth| truth.filter(|_| self.has_truth && recipe::truth(&self.tables).is_some()))
+            .collect()
     }
 }
 
