@@ -16,6 +16,8 @@ pub mod project;
 
 pub mod plot;
 
+pub mod lab;
+
 #[cfg(feature = "browser")]
 pub mod worker;
 

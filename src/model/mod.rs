@@ -20,7 +20,7 @@ mod transform;
 pub use lower::{FUNCTIONS, Function, Source};
 pub use observations::{Abscissa, Observations};
 pub use parts::{DataColumn, Family, Likelihood, Parameter, Parts, Quantity};
-pub use problem::{Problem, Span, quoted_list};
+pub use problem::{Problem, Span, closest, quoted_list};
 pub use residuals::Residuals;
 pub use simulation::Simulator;
 pub use symmetry::{Components, Symmetry};

@@ -52,7 +52,7 @@ impl Problem {
 }
 
 /// The candidate that `typed` is most likely a slip for.
-pub(super) fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     let length = typed.chars().count();
     let allowed = if length > 40 { 0 } else { (length + 1) / 4 };

@@ -5,7 +5,7 @@ mod edit;
 mod meter;
 mod rename;
 
-pub use computed::{Computed, Rule};
+pub use computed::{Computed, Rule, in_model_language, single_value};
 pub use edit::Edit;
 pub use meter::{Meter, last_digit};
 

@@ -58,7 +58,7 @@ impl Project {
         project.checked()
     }
 
-    fn checked(self) -> Result<Self, String> {
+    pub fn checked(self) -> Result<Self, String> {
         let is_ragged =
             |table: &Arc<Table>| table.columns.iter().any(|column| column.values.len() != table.n_rows());
         if self.active >= self.models.len() || self.stored_tables().iter().any(is_ragged) {

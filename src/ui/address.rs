@@ -11,6 +11,9 @@ pub enum Route {
     Workbench(Source),
     /// The compact view of a link's project, for a frame in another page.
     Embed(String),
+    Labs,
+    /// The lab in the site's file `labs/NAME.md`.
+    Lab(String),
     Unknown,
 }
 
@@ -43,7 +46,8 @@ impl Route {
                 let (name, writer) = (name.to_owned(), writer.to_owned());
                 Self::Workbench(Source::Saved(Place { shelf: WORKBENCH.to_owned(), name, writer }))
             }
-            _ => Self::Unknown,
+            ("labs", "") => Self::Labs,
+            (path, _) => path.strip_prefix("labs/").map_or(Self::Unknown, |name| Self::Lab(name.to_owned())),
         }
     }
 
@@ -51,6 +55,8 @@ impl Route {
         match self {
             Self::Home | Self::Unknown => "#/".to_owned(),
             Self::Workbench(source) => source.href(),
+            Self::Labs => "#/labs".to_owned(),
+            Self::Lab(name) => format!("#/labs/{name}"),
             Self::Embed(code) => format!("#/embed?project={code}"),
         }
     }

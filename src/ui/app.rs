@@ -3,6 +3,7 @@
 use super::address::Route;
 use super::embed::Embed;
 use super::header::Brand;
+use super::lab::{LabPage, LabsPage, Origin};
 use super::session::Visit;
 use super::storage::Unsaved;
 use super::{document, listen};
@@ -38,6 +39,8 @@ pub fn App() -> Html {
         Route::Home => html! { <Visit source={None} {unsaved} /> },
         Route::Workbench(source) => html! { <Visit source={Some(source)} {unsaved} /> },
         Route::Embed(code) => html! { <Embed {code} /> },
+        Route::Labs => html! { <LabsPage {unsaved} /> },
+        Route::Lab(name) => html! { <LabPage origin={Origin::Site(name)} {unsaved} /> },
         Route::Unknown => html! { <NotFound /> },
     };
     html! { <ContextProvider<IsFirstVisit> key={count} context={IsFirstVisit(count == 0)}>{ screen }</ContextProvider<IsFirstVisit>> }

@@ -4,6 +4,7 @@ use super::address::Source;
 use super::app::Screen;
 use super::gallery::Gallery;
 use super::header::{Brand, FilePicker};
+use super::lab::{LABS_SUMMARY, LabList};
 use super::preview::Preview;
 use super::recent::Recent;
 use super::shared::Shared;
@@ -48,6 +49,7 @@ pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
                     <Preview project={(*project).clone()} />
                 </section>
             </div>
+            { section("Labs", LABS_SUMMARY, html! { <LabList /> }) }
             { section("Examples", "Each has simulated data and opens in the workbench, fitted and ready to change.", html! { <Gallery /> }) }
         </Screen>
     }

@@ -11,6 +11,7 @@ mod fitting;
 mod gallery;
 mod header;
 mod home;
+mod lab;
 mod method;
 mod model;
 mod preview;

@@ -111,7 +111,7 @@ fn Item(ItemProps { entry, ondelete }: &ItemProps) -> Html {
     }
 }
 
-fn local_time(time: f64) -> String {
+pub fn local_time(time: f64) -> String {
     let style = JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).expect("it is JSON");
     Date::new(&time.into()).to_locale_string("default", &style).into()
 }

@@ -180,7 +180,7 @@ fn use_keeping(keeper: &Shared<Keeper>, state: &State) {
     });
 }
 
-fn apology(Unreadable { reason, remains }: &Unreadable) -> Html {
+pub fn apology(Unreadable { reason, remains }: &Unreadable) -> Html {
     let offer = |remains: &String| {
         let remains = remains.clone();
         let onclick = move |_| download("damaged.credence.json", "application/json", remains.as_bytes());

@@ -71,14 +71,7 @@ impl Rule {
         if tokens(&formula).iter().any(|token| is_blank(token.span.of(&formula))) {
             return Ok(cells);
         }
-        // The observations of a blank model are worked out, but not checked.
-        let name = name_for("_computed", |name| table.column(name).is_some());
-        let text = format!("{name} = {formula}\n{name} ~ normal(0, 1)");
-        let model = Model::compile_blank(&text, &[Source::whole("_table", table)]).map_err(|problems| {
-            // A formula has no parameters, so advice on priors would mislead.
-            let sentences = problems[0].message.split_inclusive(". ").filter(|text| !text.contains("prior"));
-            sentences.collect::<String>().replace("If it is data, the", "The").trim_end().to_owned()
-        })?;
+        let model = observing(&formula, &[Source::whole("_table", table)])?;
         let observed = model.observations().next().expect("the text has a likelihood");
         let finite = |value: f64| if value.is_finite() { value } else { f64::NAN };
         match (observed.rows(), &observed.values[..]) {
@@ -99,8 +92,28 @@ impl Rule {
     }
 }
 
+/// A model that observes the formula. The observations of a blank model are worked out, but not checked.
+fn observing(formula: &str, sources: &[Source]) -> Result<Model, String> {
+    let name = name_for("_computed", |name| sources.iter().any(|source| source.table.column(name).is_some()));
+    let text = format!("{name} = {formula}\n{name} ~ normal(0, 1)");
+    Model::compile_blank(&text, sources).map_err(|problems| {
+        // A formula has no parameters, so advice on priors would mislead.
+        let sentences = problems[0].message.split_inclusive(". ").filter(|text| !text.contains("prior"));
+        sentences.collect::<String>().replace("If it is data, the", "The").trim_end().to_owned()
+    })
+}
+
+/// The value of a formula in the model language that gives one number, such as `sum(x) / 2`.
+pub fn single_value(formula: &str, sources: &[Source]) -> Result<f64, String> {
+    let model = observing(formula, sources)?;
+    match model.observations().next().expect("the text has a likelihood").values[..] {
+        [value] => Ok(value),
+        _ => Err("The formula must give one number.".to_owned()),
+    }
+}
+
 /// Rewrites what people write on paper: `T²`, `ln V`, `√x`.
-fn in_model_language(text: &str, table: &Table) -> Result<String, String> {
+pub fn in_model_language(text: &str, table: &Table) -> Result<String, String> {
     let mut plain = String::new();
     let mut chars = text.chars().peekable();
     let raised =

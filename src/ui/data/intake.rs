@@ -11,20 +11,23 @@ use yew::prelude::*;
 
 pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
     let Some(file) = files.and_then(|files| files.get(0)).map(gloo_file::File::from) else { return };
-    let (name, dispatch) = (file.name(), dispatch.clone());
-    if file.size() > MAX_BYTES as u64 {
-        let message =
-            format!("{name} is larger than the limit of {} MB. Bin or thin the data.", MAX_BYTES >> 20);
-        return dispatch.dispatch(Action::Data(DataAction::RefuseUpload(message)));
-    }
+    let dispatch = dispatch.clone();
     spawn_local(async move {
-        dispatch.dispatch(match gloo_file::futures::read_as_bytes(&file).await {
-            Ok(bytes) => Action::Data(DataAction::Upload(Upload::new(&name, bytes))),
-            Err(_) => {
-                Action::Data(DataAction::RefuseUpload(format!("{name} could not be opened. Is it a folder?")))
-            }
-        });
+        let action = read_upload(&file).await.map_or_else(DataAction::RefuseUpload, DataAction::Upload);
+        dispatch.dispatch(Action::Data(action));
     });
+}
+
+pub async fn read_upload(file: &gloo_file::File) -> Result<Upload, String> {
+    let name = file.name();
+    if file.size() > MAX_BYTES as u64 {
+        return Err(format!(
+            "{name} is larger than the limit of {} MB. Bin or thin the data.",
+            MAX_BYTES >> 20
+        ));
+    }
+    let bytes = gloo_file::futures::read_as_bytes(file).await;
+    Ok(Upload::new(&name, bytes.map_err(|_| format!("{name} could not be opened. Is it a folder?"))?))
 }
 
 pub fn upload_text(text: String, dispatch: &Dispatch) {

@@ -9,7 +9,8 @@ mod reader;
 mod rows;
 mod table;
 
-pub use intake::{upload_file, use_intake};
+pub use intake::{read_upload, upload_file, use_intake};
+pub use reader::Reader;
 
 use super::workbench::Bench;
 use crate::project::Dataset;

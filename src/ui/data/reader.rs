@@ -32,13 +32,13 @@ pub fn use_reader(import: &Option<Shared<Import>>, dispatch: &Dispatch) {
 }
 
 /// Dropping it ends the worker, which frees its memory.
-struct Reader {
+pub struct Reader {
     worker: Worker,
     _listeners: [EventListener; 2],
 }
 
 impl Reader {
-    fn start(upload: Upload, finish: Callback<Opened>) -> Option<Self> {
+    pub fn start(upload: Upload, finish: Callback<Opened>) -> Option<Self> {
         let failure = |message| Opened::failed(ReadError::new(ReadErrorKind::NotText, message));
         let url = format!("./worker-{}/workbook_loader.js", option_env!("CREDENCE_BUILD").unwrap_or("dev"));
         let worker = Worker::new(&url).inspect_err(|_| finish.emit(failure(NOT_STARTED))).ok()?;

@@ -4,6 +4,7 @@
 use super::database::Refusal;
 use super::keeper::title;
 use super::{Keeper, Outcome, Place};
+use crate::ui::address::WORKBENCH;
 use crate::ui::header::save_file;
 use crate::ui::shared::Shared;
 use std::rc::Rc;
@@ -19,6 +20,12 @@ impl Unsaved {
 
     pub fn keeper(&self, place: &Place) -> Option<Shared<Keeper>> {
         self.0.iter().map(|outcome| &outcome.keeper).find(|keeper| keeper.place == *place).cloned()
+    }
+
+    /// Whoever its writer is.
+    pub fn keeper_named(&self, shelf: &str, name: &str) -> Option<Shared<Keeper>> {
+        let mut keepers = self.0.iter().rev().map(|outcome| &outcome.keeper);
+        keepers.find(|keeper| keeper.place.shelf == shelf && keeper.place.name == name).cloned()
     }
 }
 
@@ -40,10 +47,12 @@ pub struct WarningsProps {
 #[function_component]
 pub fn Warnings(WarningsProps { unsaved }: &WarningsProps) -> Html {
     let warning = |Outcome { keeper, result }: &Outcome| {
+        // Work on a lab leaves the browser as a hand-in, which its own page makes.
+        let is_project = keeper.place.shelf == WORKBENCH;
         let onclick = {
             let (keeper, unsaved) = (keeper.clone(), unsaved.dispatcher());
             move |_| {
-                keeper.latest().iter().for_each(save_file);
+                keeper.latest().iter().filter(|_| is_project).for_each(save_file);
                 unsaved.dispatch(Outcome { keeper: keeper.clone(), result: Ok(()) });
             }
         };
@@ -58,8 +67,10 @@ pub fn Warnings(WarningsProps { unsaved }: &WarningsProps) -> Html {
         let title = keeper.latest().map(|project| title(&project)).unwrap_or_default();
         html! {
             <div class="banner warning" role="alert">
-                <p><strong>{ format!("“{title}” is not saved. ") }</strong>{ reason }</p>
-                <button type="button" class="small" {onclick}>{ "Download the project" }</button>
+                <p><strong>{ format!("“{title}” is not saved. ") }</strong>{ reason }
+                    if !is_project { { " Download the hand-in before you leave: dropping it on this page brings your work back." } }
+                </p>
+                <button type="button" class="small" {onclick}>{ if is_project { "Download the project" } else { "Dismiss" } }</button>
                 <button type="button" class="small" onclick={retry}>{ "Try again" }</button>
             </div>
         }

@@ -1,0 +1,325 @@
+//! A table of a lab, simulated for each student or written out in the file.
+
+use super::formula::{literal, names, with_values};
+use super::student::hash;
+use super::{Hitch, Numbers, Options};
+use crate::data::{Column, ReadOptions, Table, Values, read_table, require_name};
+use crate::infer::Failure;
+use crate::math::random;
+use crate::model::syntax::{Statement, parse};
+use crate::model::{Model, Source, Target};
+use crate::project::dataset::{Rule, single_value};
+use crate::project::{Dataset, simulated};
+use std::rc::Rc;
+
+const MAX_ROWS: f64 = 100_000.0;
+const MAX_COLUMNS: usize = 20;
+const MAX_TRUTHS: usize = 100;
+const MAX_ATTEMPTS: u64 = 100;
+
+/// Each field is text in which places may still have to be filled.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Data {
+    name: String,
+    /// Literal rows, in place of all the rest.
+    table: String,
+    rows: String,
+    truth: String,
+    columns: Vec<String>,
+    model: String,
+    pub(super) seed: String,
+    require: String,
+    /// The block whose file, if the student loads one, stands in for these data.
+    pub file: String,
+}
+
+pub struct Drawn {
+    pub dataset: Dataset,
+    pub truth: Numbers,
+}
+
+/// A column that the lab's models expect.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Wanted {
+    pub name: String,
+    pub heading: String,
+    filling: Filling,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Filling {
+    Observed,
+    Spread { from: String, to: String, is_random: bool },
+    Formula(String),
+}
+
+impl Data {
+    pub(super) fn read(name: &str, options: &mut Options) -> Self {
+        let [table, rows] = ["table", "rows"].map(|key| options.text(key).unwrap_or_default());
+        let [truth, model] = ["truth", "model"].map(|key| options.all(key).join("\n"));
+        let columns = options.all("column");
+        let seed = options.text("seed").unwrap_or_else(|| name.to_owned());
+        let require: Vec<String> = options.all("require").iter().map(|test| format!("({test})")).collect();
+        if options.has("table") == options.has("column") || options.has("table") && options.has("model") {
+            options.complain("table", "Data have either a `table:`, or `column:` lines and a `model:`.");
+        }
+        if columns.len() > MAX_COLUMNS {
+            options.complain("column", format!("Simulated data are limited to {MAX_COLUMNS} columns."));
+        }
+        let file = options.names("file", "data").pop().unwrap_or_else(|| name.to_owned());
+        Self {
+            name: name.to_owned(),
+            table,
+            rows,
+            truth,
+            columns,
+            model,
+            seed,
+            require: require.join(" * "),
+            file,
+        }
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.table.is_empty()
+    }
+
+    pub(super) fn has_requirement(&self) -> bool {
+        !self.require.is_empty()
+    }
+
+    pub(super) fn filled(&self, fill: &dyn Fn(&str) -> Result<String, Hitch>) -> Result<Self, Hitch> {
+        let mut filled = self.clone();
+        let Self { table, rows, truth, columns, model, seed, require, .. } = &mut filled;
+        for text in [table, rows, truth, model, seed, require].into_iter().chain(columns) {
+            *text = fill(text)?;
+        }
+        Ok(filled)
+    }
+
+    pub(super) fn wanted(&self) -> Result<Vec<Wanted>, String> {
+        if self.is_simulated() {
+            return self.columns.iter().map(|text| Wanted::read(text)).collect();
+        }
+        let wanted = |Column { name, heading, .. }| Wanted { name, heading, filling: Filling::Observed };
+        Ok(self.written()?.columns.into_iter().map(wanted).collect())
+    }
+
+    fn written(&self) -> Result<Table, String> {
+        let reading = read_table(self.table.as_bytes(), &ReadOptions::default());
+        Ok(reading.map_err(|error| error.to_string())?.table)
+    }
+
+    /// The first seed, of a series that starts with this one, whose data meet the requirement.
+    pub(super) fn suitable_seed(&self, first: u64) -> Result<u64, String> {
+        for seed in (0..MAX_ATTEMPTS).map(|attempt| first.wrapping_add(attempt)) {
+            let Drawn { dataset, truth } = self.draw(seed)?;
+            let table = dataset.table()?;
+            if single_value(&given(&self.require, &truth), &[Source::whole(&self.name, &table)])?.abs() > 0.0
+            {
+                return Ok(seed);
+            }
+        }
+        Err(format!("None of {MAX_ATTEMPTS} draws of `{}` meets its `require:`.", self.name))
+    }
+
+    pub(super) fn draw(&self, seed: u64) -> Result<Drawn, String> {
+        self.at_truth(self.draw_truth(seed)?, seed)
+    }
+
+    pub(super) fn at_truth(&self, truth: Numbers, seed: u64) -> Result<Drawn, String> {
+        let table = if self.is_simulated() { self.simulate(&truth, seed)? } else { self.written()? };
+        Ok(Drawn { dataset: Dataset::of_table(&self.name, table), truth })
+    }
+
+    /// Each value has a stream of its own, so adding or moving a line changes no other.
+    fn draw_truth(&self, seed: u64) -> Result<Numbers, String> {
+        let (statements, problems) = parse(&self.truth);
+        if !problems.is_empty() {
+            return Err(format!("In `truth:`, {}", Failure::Model(problems).describe(&self.truth)));
+        }
+        if statements.len() > MAX_TRUTHS {
+            return Err(format!("`truth:` is limited to {MAX_TRUTHS} values."));
+        }
+        let mut truth = Numbers::new();
+        for statement in &statements {
+            let (name, value) = match statement {
+                Statement::Define { name, value } => {
+                    (name.text, single_value(&given(value.span.of(&self.truth), &truth), &[])?)
+                }
+                Statement::Draw(draw) if draw.size.is_none() => {
+                    let text =
+                        format!("{} ~ {}", draw.name.text, given(draw.right_side.of(&self.truth), &truth));
+                    let model = Model::compile(&text, &[]).map_err(|problems| problems[0].message.clone())?;
+                    let mut target = Target::new(Rc::new(model));
+                    let mut u = vec![0.0; target.dim()];
+                    target.draw_prior(&mut random::stream(seed, &[hash(&["truth", draw.name.text])]), &mut u);
+                    (draw.name.text, target.parameters(&u)[0])
+                }
+                _ => return Err("Each line of `truth:` sets or draws one number.".to_owned()),
+            };
+            if !value.is_finite() || truth.insert(name.to_owned(), value).is_some() {
+                return Err(format!("The true value of `{name}` must be given once, and be finite."));
+            }
+        }
+        Ok(truth)
+    }
+
+    fn simulate(&self, truth: &Numbers, seed: u64) -> Result<Table, String> {
+        let number = |formula: &str| single_value(&given(formula, truth), &[]);
+        let n_rows = if self.rows.is_empty() { 1.0 } else { number(&self.rows)?.round() };
+        if !(1.0..=MAX_ROWS).contains(&n_rows) {
+            return Err(format!("`rows:` must be from 1 to {MAX_ROWS}."));
+        }
+        let (wanted, n_rows) = (self.wanted()?, n_rows as usize);
+        let mut table = Table::default();
+        // These depend on what is simulated, and so come after it.
+        let mut later: Vec<&str> = Vec::new();
+        for column in &wanted {
+            let values = match &column.filling {
+                Filling::Observed => {
+                    later.push(&column.name);
+                    vec![0.0; n_rows]
+                }
+                Filling::Spread { from, to, is_random } => {
+                    let (from, to) = (number(from)?, number(to)?);
+                    let mut rng = random::stream(seed, &[hash(&["column", &column.name])]);
+                    let share = |row: usize| match is_random {
+                        true => random::uniform(&mut rng),
+                        false => row as f64 / (n_rows - 1).max(1) as f64,
+                    };
+                    let mut shares: Vec<f64> = (0..n_rows).map(share).collect();
+                    shares.sort_by(f64::total_cmp);
+                    shares.iter().map(|share| from + (to - from) * share).collect()
+                }
+                Filling::Formula(formula) if names(formula).any(|(_, name)| later.contains(&name)) => {
+                    later.push(&column.name);
+                    continue;
+                }
+                Filling::Formula(formula) => {
+                    let places = Table { columns: vec![Column::numbers("_row", vec![0.0; n_rows])] };
+                    let known = if table.columns.is_empty() { &places } else { &table };
+                    Rule::Formula(given(formula, truth)).evaluate(known)?
+                }
+            };
+            table.columns.push(column.holding(Values::Numbers(values)));
+        }
+        if !self.model.is_empty() {
+            let known: String =
+                truth.iter().map(|(name, value)| format!("{name} = {}; ", literal(*value))).collect();
+            table = simulated(&table, &(known + &self.model), &Numbers::new(), seed)?;
+        }
+        let is_drawn = |name: &str| {
+            parse(&self.model)
+                .0
+                .iter()
+                .any(|found| matches!(found, Statement::Draw(draw) if draw.name.text == name))
+        };
+        if let Some(column) =
+            wanted.iter().find(|column| column.filling == Filling::Observed && !is_drawn(&column.name))
+        {
+            return Err(format!(
+                "`model:` needs a line that starts `{} ~`, to simulate that column.",
+                column.name
+            ));
+        }
+        if self.rows.is_empty() && table.columns.len() > 1 {
+            return Err("`rows:` is missing here.".to_owned());
+        }
+        completed(table, &wanted, truth)
+    }
+}
+
+/// The table with the wanted columns in their order. Those that it lacks are computed.
+pub(super) fn completed(mut table: Table, wanted: &[Wanted], truth: &Numbers) -> Result<Table, String> {
+    for column in wanted {
+        if table.column(&column.name).is_none() {
+            let Filling::Formula(formula) = &column.filling else {
+                return Err(format!("The table has no column `{}`.", column.name));
+            };
+            let values = Rule::Formula(given(formula, truth)).evaluate(&table)?;
+            table.columns.push(column.holding(Values::Numbers(values)));
+        }
+    }
+    let take = |column: &Wanted| {
+        let at = table.columns.iter().position(|found| found.name == column.name);
+        at.map(|at| table.columns.swap_remove(at))
+            .ok_or_else(|| format!("`{}` is listed twice.", column.name))
+    };
+    Ok(Table { columns: wanted.iter().map(take).collect::<Result<_, _>>()? })
+}
+
+fn given(formula: &str, truth: &Numbers) -> String {
+    let Ok(formula) = with_values::<std::convert::Infallible>(formula, |name| Ok(truth.get(name).copied()));
+    formula
+}
+
+impl Wanted {
+    /// Reads `name "Heading"`, and then `= formula`, `from A to B` or nothing.
+    fn read(text: &str) -> Result<Self, String> {
+        let (name, rest) = text.split_at(text.find([' ', '=']).unwrap_or(text.len()));
+        require_name(name)?;
+        let quoted = rest.trim().strip_prefix('"').and_then(|rest| rest.split_once('"'));
+        let (heading, rest) = quoted.unwrap_or((name, rest));
+        let rest = rest.trim();
+        let spread =
+            rest.split_once("from ").and_then(|(how, ends)| Some((how.trim(), ends.split_once(" to ")?)));
+        let filling = match (rest.strip_prefix('='), spread) {
+            (Some(formula), _) => Filling::Formula(formula.replace('\n', " ")),
+            (_, Some((how @ ("" | "even" | "random"), (from, to)))) => {
+                Filling::Spread { from: from.to_owned(), to: to.to_owned(), is_random: how == "random" }
+            }
+            _ if rest.is_empty() => Filling::Observed,
+            _ => {
+                return Err(format!(
+                    "After `{name}` comes `= formula`, `from 0 to 10`, `random from 0 to 10` or nothing."
+                ));
+            }
+        };
+        Ok(Self { name: name.to_owned(), heading: heading.to_owned(), filling })
+    }
+
+    /// The formula that fills it where a student's file does not.
+    pub fn formula(&self) -> Option<&str> {
+        if let Filling::Formula(formula) = &self.filling { Some(formula.trim()) } else { None }
+    }
+
+    pub fn holding(&self, values: Values) -> Column {
+        Column { name: self.name.clone(), heading: self.heading.clone(), values }
+    }
+}
+
+/// For each wanted column, the name of the file's that most likely is it, or nothing. Names count first, and
+/// then the order.
+pub fn guess_columns(wanted: &[Wanted], table: &Table) -> Vec<String> {
+    let is_like = |column: &Wanted, found: &Column| {
+        found.name.eq_ignore_ascii_case(&column.name) && !found.heading.is_empty()
+    };
+    let is_spare = |found: &&Column| {
+        matches!(found.values, Values::Numbers(_)) && !wanted.iter().any(|column| is_like(column, found))
+    };
+    let mut picks: Vec<Option<&Column>> =
+        wanted.iter().map(|column| table.columns.iter().find(|found| is_like(column, found))).collect();
+    let mut spare = table.columns.iter().filter(is_spare);
+    for is_optional in [false, true] {
+        let open = picks
+            .iter_mut()
+            .zip(wanted)
+            .filter(|(pick, column)| pick.is_none() && column.formula().is_some() == is_optional);
+        open.for_each(|(pick, _)| *pick = spare.next());
+    }
+    picks.into_iter().map(|pick| pick.map(|found| found.name.clone()).unwrap_or_default()).collect()
+}
+
+/// The file's picked columns, under the names that the lab's models use.
+pub fn pick_columns(wanted: &[Wanted], table: &Table, picks: &[String]) -> Result<Table, String> {
+    let mut columns = Vec::new();
+    for (column, pick) in wanted.iter().zip(picks) {
+        match table.column(pick) {
+            Some(found) => columns.push(column.holding(found.values.clone())),
+            None if column.formula().is_some() => {}
+            None => return Err(format!("Choose a column for `{}`.", column.name)),
+        }
+    }
+    Ok(Table { columns })
+}

@@ -1,0 +1,53 @@
+//! The component of each kind of widget.
+
+use super::Desk;
+use crate::lab::Widget;
+use crate::project::Project;
+use crate::ui::address::{Route, Source};
+use crate::ui::window;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq, Clone)]
+pub struct WidgetProps {
+    pub desk: Desk,
+    pub name: AttrValue,
+}
+
+impl WidgetProps {
+    /// Its options.
+    pub fn widget<W: Widget>(&self) -> &W {
+        self.desk.lab.widget(&self.name).expect("a component is made for its own kind of block")
+    }
+}
+
+#[rustfmt::skip]
+pub fn component(kind: &str, props: WidgetProps) -> Html {
+    match kind {
+        // These need no worker.
+
+        // These run fits.
+
+        // These show how a method works, and compare models.
+
+        _ => unreachable!("`{}` is a {kind}, and each kind has a component", props.name),
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct OpenProps {
+    /// Called only when the button is pressed.
+    pub project: Callback<(), Option<Project>>,
+}
+
+/// It opens another tab, so the lab keeps its place and its fits.
+#[function_component]
+pub fn OpenInWorkbench(OpenProps { project }: &OpenProps) -> Html {
+    let project = project.clone();
+    let onclick = move |_| {
+        if let Some(project) = project.emit(()) {
+            let address = Route::Workbench(Source::Link(project.to_code())).href();
+            window().open_with_url_and_target_and_features(&address, "_blank", "noopener").ok();
+        }
+    };
+    html! { <button type="button" class="quiet small" {onclick}>{ "Open in the workbench" }</button> }
+}
