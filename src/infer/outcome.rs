@@ -44,6 +44,11 @@ pub struct Details {
     pub least_squares: Option<LeastSquares>,
 }
 
+impl Details {
+    /// A walker or chain that accepts a smaller share of its proposals is stuck.
+    pub const STUCK_ACCEPTANCE: f64 = 0.02;
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ladder {
     /// From 0 up to 1, for the first of the independent ladders.

@@ -168,3 +168,10 @@ pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a 
     };
     format!("There is no {what} called `{typed}`.{advice}")
 }
+
+impl Exhibit {
+    pub fn figure(caption: &str, figure: &crate::plot::Figure) -> Self {
+        let svg = figure.scene(&Default::default(), crate::plot::Theme::Light, 760.0, 2.0).svg();
+        Self::Figure { caption: caption.to_owned(), svg }
+    }
+}

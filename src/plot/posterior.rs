@@ -11,6 +11,7 @@ use crate::analysis::curves::{Cycle, Framing};
 use crate::infer::Estimate;
 use crate::math::{Points, random};
 use crate::model::{Model, Parameter};
+use crate::project::recipe::Truth;
 use crate::project::runs::Fitted;
 use crate::project::{Dataset, Report, recipe};
 use std::rc::Rc;
@@ -34,7 +35,8 @@ pub struct Posterior {
     corner: Corner,
     least_squares: Option<(Vec<f64>, Vec<Vec<f64>>)>,
     is_glimpse: bool,
-    has_truth: bool,
+    /// The values that the data were simulated at.
+    truth: Option<Truth>,
 }
 
 impl Posterior {
@@ -58,7 +60,7 @@ impl Posterior {
             corner: whole.map(|gallery| gallery.corner.clone()).unwrap_or_default(),
             least_squares: own.or_else(|| whole?.least_squares.clone()),
             is_glimpse: false,
-            has_truth: true,
+            truth: recipe::truth(&spec.tables).cloned(),
         }
     }
 
@@ -66,23 +68,13 @@ impl Posterior {
     pub fn glimpsed(model: Rc<Model>, tables: Vec<Dataset>, draws: Points) -> Self {
         let best = likeliest(&model, &draws);
         let (estimates, corner, x, least_squares) = Default::default();
-        Self {
-            model,
-            tables,
-            x,
-            best,
-            draws,
-            estimates,
-            corner,
-            least_squares,
-            is_glimpse: true,
-            has_truth: true,
-        }
+        let truth = recipe::truth(&tables).cloned();
+        Self { model, tables, x, best, draws, estimates, corner, least_squares, is_glimpse: true, truth }
     }
 
-    /// The same, with the true values of simulated data shown or kept secret.
-    pub fn with_truth(&self, has_truth: bool) -> Self {
-        Self { has_truth, ..self.clone() }
+    /// For simulated data whose tables do not say what they were simulated at.
+    pub fn with_truth(self, truth: Option<Truth>) -> Self {
+        Self { truth, ..self }
     }
 
     /// The same draws over other data, if their model has the same parameters.
@@ -144,7 +136,7 @@ impl Posterior {
     /// The value of each quantity that the data were simulated with, where that is known.
     pub fn truths(&self) -> Vec<Option<f64>> {
         let of_parameter = |(idx, parameter): (usize, &Parameter)| {
-            let value = *recipe::truth(&self.tables)?.get(&parameter.name)?;
+            let value = *self.truth.as_ref()?.get(&parameter.name)?;
             let is_periodic =
                 parameter.coordinate.is_some_and(|axis| self.model.symmetry().is_periodic[axis]);
             Some(match (parameter.limits, self.estimates.get(idx)) {
@@ -160,10 +152,7 @@ impl Posterior {
             truths = self.model.quantity_machine().run(&values).iter().copied().map(Some).collect();
         }
         truths.resize(self.model.quantity_names().len(), None);
-        truths
-            .into_iter()
-            .map(|truth| truth.filter(|_| self.has_truth && recipe::truth(&self.tables).is_some()))
-            .collect()
+        truths.into_iter().map(|truth| truth.filter(|_| self.truth.is_some())).collect()
     }
 }
 

@@ -94,6 +94,10 @@ impl Findings {
         self.seconds * growth < 2.0 || self.work * growth < 0.3
     }
 
+    pub fn has_chains(&self) -> bool {
+        self.shown.iter().any(|statistic| statistic.mixing.is_some())
+    }
+
     /// Whether the modes other than the main one hold as much as 1% between them.
     pub fn has_several_modes(&self) -> bool {
         self.modes.len() > 1 && self.modes[0].probability < 0.99

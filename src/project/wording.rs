@@ -106,6 +106,19 @@ pub fn mode_cells(findings: &Findings) -> Cells {
     )
 }
 
+pub fn fixed(value: f64, decimals: usize) -> String {
+    if value.is_nan() { "–".to_owned() } else { format!("{value:.decimals$}") }
+}
+
+/// A matrix with a row and a column for each parameter.
+pub fn matrix_cells(findings: &Findings, matrix: &[Vec<f64>], word: fn(f64) -> String) -> Cells {
+    let names = &findings.names[..findings.n_parameters];
+    let row = |(name, row): (&String, &Vec<f64>)| {
+        [name.clone()].into_iter().chain(row.iter().copied().map(word)).collect()
+    };
+    ([&owned(&["Quantity"]), names].concat(), names.iter().zip(matrix).map(row).collect())
+}
+
 /// Single numbers about the whole fit, each with its label.
 pub fn facts(findings: &Findings) -> Vec<(String, String)> {
     let mut facts: Vec<(String, String)> = Vec::new();

@@ -21,6 +21,7 @@ mod results;
 mod runner;
 mod session;
 mod shared;
+mod sight;
 mod state;
 mod storage;
 mod template;

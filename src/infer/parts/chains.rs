@@ -2,7 +2,7 @@
 
 use super::survey::{given_start, nowhere_possible};
 use crate::infer::methods::auto::Reference;
-use crate::infer::{Choices, Failure, Layout, Outcome, Run, Sample, Setting};
+use crate::infer::{Choices, Details, Failure, Layout, Outcome, Run, Sample, Setting};
 use crate::math::random;
 use crate::math::stats::significant;
 use crate::math::{Gaussian, Points};
@@ -247,7 +247,7 @@ pub fn too_few_draws(run: &Run, name: &str, ess: f64, is_full: bool) -> String {
 pub fn stuck(noun: &str, acceptance: &[f64]) -> Option<String> {
     let stuck: Vec<String> = (1..)
         .zip(acceptance)
-        .filter(|&(_, &rate)| rate < 0.02)
+        .filter(|&(_, &rate)| rate < Details::STUCK_ACCEPTANCE)
         .map(|(number, _)| number.to_string())
         .collect();
     (!stuck.is_empty()).then(|| {

@@ -1,5 +1,8 @@
 //! The kinds of widget: each one's options, and its logic as far as that needs no browser.
 
+pub mod repeats;
+pub mod run;
+
 use super::{Bench, Hitch, Numbers, Options};
 use crate::project::{Report, Spec};
 use std::any::Any;
@@ -13,6 +16,8 @@ pub const KINDS: &[(&str, Reader)] = &[
     // These need no worker.
 
     // These run fits.
+    ("run", read::<run::Run>),
+    ("repeats", read::<repeats::Repeats>),
 
     // These show how a method works, and compare models.
 ];

@@ -86,17 +86,14 @@ fn editing(
 fn option(card: &SettingCard, settings: &Settings, dispatch: &Dispatch) -> Html {
     let (name, value) = (card.name.clone(), settings.options.get(&card.name));
     let onedit = editing(dispatch, move |text| Ok(SettingsAction::SetOption(name.clone(), text.to_owned())));
-    let control = match card.words.first() {
-        Some(default) => {
-            let words = card.words.iter().map(|word| (word.as_str(), word.as_str()));
-            select(&format!("option-{}", card.name), words, value.unwrap_or(default), move |word| {
-                onedit.emit(word).ok();
-            })
-        }
-        None => html! {
-            <Field label={card.name.clone()} placeholder="default" value={value.cloned().unwrap_or_default()} {onedit} />
-        },
-    };
+    let words: Vec<&str> = card.words.iter().map(String::as_str).collect();
+    let control = setting_control(
+        &format!("option-{}", card.name),
+        &card.name,
+        &words,
+        value.map(String::as_str),
+        onedit,
+    );
     html! {
         <label class="setting">
             <code>{ card.name.as_str() }</code>
@@ -106,6 +103,26 @@ fn option(card: &SettingCard, settings: &Settings, dispatch: &Dispatch) -> Html 
                 if card.words.is_empty() { { format!(" It must be {}.", card.allowed) } }
             </span>
         </label>
+    }
+}
+
+/// A list if there are words to choose from, of which the first is the default. Otherwise a field.
+pub fn setting_control(
+    id: &str,
+    label: &str,
+    words: &[&str],
+    value: Option<&str>,
+    onedit: Callback<String, Result<(), String>>,
+) -> Html {
+    match words.first() {
+        Some(default) => {
+            select(id, words.iter().map(|&word| (word, word)), value.unwrap_or(default), move |word| {
+                onedit.emit(word).ok();
+            })
+        }
+        None => html! {
+            <Field label={label.to_owned()} placeholder="default" value={value.unwrap_or_default().to_owned()} {onedit} />
+        },
     }
 }
 

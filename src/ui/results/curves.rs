@@ -23,10 +23,13 @@ pub struct CurvesProps {
     pub tables: Vec<Dataset>,
     #[prop_or_default]
     pub onpick: Option<Callback<RowId>>,
+    /// Makes the points movable, and hears of a row, its column and the new value.
+    #[prop_or_default]
+    pub onpoint: Option<Callback<(RowId, String, f64)>>,
 }
 
 #[function_component]
-pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps) -> Html {
+pub fn Curves(CurvesProps { posterior, title, x, tables, onpick, onpoint }: &CurvesProps) -> Html {
     let (chosen, has_components) = (use_state_eq(Overlay::default), use_state_eq(|| false));
     let wants_folding = use_state_eq(|| None);
     let overlays: &[(Overlay, &str)] = match posterior.draws.is_empty() {
@@ -78,10 +81,17 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
             if folding.is_some() { <span class="toggles">{ toggle("Fold", is_folded, toggle_folding) }</span> }
         }
     };
+    let onpoint = onpoint.as_ref().map(|onpoint| {
+        let stage = stage.clone();
+        let reform =
+            move |(at, value): (RowId, f64)| Some((at, stage.movable_column(at.table)?.to_owned(), value));
+        onpoint.filter_reform(reform)
+    });
+    let onpoint = onpoint.map(|onpoint| Callback::from(move |point| onpoint.emit(point).unwrap_or_default()));
     let view = |(idx, figure): (usize, &Shared<Figure>)| {
         html! {
             <FigureView figure={figure.clone()} title={title.clone()} onpick={onpick.clone().filter(|_| is_same_data)}
-                onzoom={onzoom.clone()}
+                onzoom={onzoom.clone()} onpoint={onpoint.clone()}
                 description="The data, with the model's curves where it has any. The Table button gives the numbers.">
                 if idx == 0 { { controls.clone() } }
             </FigureView>

@@ -5,7 +5,7 @@ use crate::analysis::summary::Statistic;
 use crate::math::stats::significant;
 use crate::plot::{Figure, diagnostics};
 use crate::project::Findings;
-use crate::project::wording::Cells;
+use crate::project::wording::{Cells, fixed, matrix_cells};
 use crate::ui::figure::FigureView;
 use crate::ui::shared::Shared;
 use crate::ui::state::runs::Fitted;
@@ -39,7 +39,7 @@ pub fn Diagnostics(DiagnosticsProps { fitted }: &DiagnosticsProps) -> Html {
             { titled("Precision of the sampling", precision_cells(findings)) }
             { titled("Quantiles", quantile_cells(findings)) }
             { titled("Correlations", correlation_cells(findings)) }
-            if has_chains(findings) {
+            if findings.has_chains() {
                 <label class="setting">
                     { "Quantity to trace" }
                     { chooser }
@@ -50,14 +50,10 @@ pub fn Diagnostics(DiagnosticsProps { fitted }: &DiagnosticsProps) -> Html {
     }
 }
 
-fn has_chains(findings: &Findings) -> bool {
-    findings.shown.iter().any(|statistic| statistic.mixing.is_some())
-}
-
 fn figures(fitted: &Fitted, quantity: usize) -> Vec<(String, Shared<Figure>)> {
     let (findings, mut figures) = (&fitted.report.findings, Vec::new());
     let mut add = |title: String, figure| figures.push((title, Shared::new(figure)));
-    if let Some(gallery) = fitted.report.gallery.as_ref().filter(|_| has_chains(findings)) {
+    if let Some(gallery) = fitted.report.gallery.as_ref().filter(|_| findings.has_chains()) {
         let name = &findings.names[quantity];
         add(format!("Traces of {name}"), diagnostics::traces(&gallery.draws, quantity, name));
         add(format!("Autocorrelation of {name}"), diagnostics::autocorrelation(&gallery.draws, quantity));
@@ -78,10 +74,6 @@ fn header<'a>(columns: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     ["Quantity"].into_iter().chain(columns).map(str::to_owned).collect()
 }
 
-fn fixed(value: f64, decimals: usize) -> String {
-    if value.is_nan() { "–".to_owned() } else { format!("{value:.decimals$}") }
-}
-
 fn precision_cells(findings: &Findings) -> Cells {
     let row = |statistic: &Statistic| {
         let mut row = vec![statistic.name.clone(), significant(statistic.mcse()?, 2)];
@@ -96,7 +88,7 @@ fn precision_cells(findings: &Findings) -> Cells {
         }
         Some(row)
     };
-    let columns: &[&str] = match has_chains(findings) {
+    let columns: &[&str] = match findings.has_chains() {
         true => &["Monte Carlo error", "R-hat", "Bulk ESS", "Tail ESS", "Autocorrelation time"],
         false => &["Monte Carlo error", "Effective draws"],
     };
@@ -112,10 +104,6 @@ fn quantile_cells(findings: &Findings) -> Cells {
 }
 
 fn correlation_cells(findings: &Findings) -> Cells {
-    let names = &findings.names[..findings.n_parameters];
-    let row = |(name, row): (&String, &Vec<f64>)| {
-        [name.clone()].into_iter().chain(row.iter().map(|&value| fixed(value, 3))).collect()
-    };
-    let matrix = findings.details.least_squares.iter().flat_map(|fit| &fit.correlation);
-    (header(names.iter().map(String::as_str)), names.iter().zip(matrix).map(row).collect())
+    let matrix = findings.details.least_squares.as_ref().map_or(&[][..], |fit| &fit.correlation);
+    matrix_cells(findings, matrix, |value| fixed(value, 3))
 }

@@ -14,8 +14,10 @@ mod run_bar;
 mod summary;
 
 pub use compact::Compact;
-pub use outcome::Outcome;
-pub use run_bar::RunBar;
+pub use curves::Curves;
+pub use outcome::{Outcome, use_mode};
+pub use run_bar::{RunBar, meter};
+pub use summary::{fact_list, mode_table, outdated, tone_class};
 
 use super::runner::Runner;
 use super::workbench::Bench;

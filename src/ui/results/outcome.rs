@@ -57,10 +57,8 @@ pub struct Shown {
 
 #[hook]
 pub fn use_shown(state: &State, runner: &Runner) -> Shown {
-    // A chosen mode is remembered with its fit, since the modes of the next one are different.
-    let (fitted, chosen) = (&state.runs.fitted, use_state_eq(|| (None::<Shared<Fitted>>, None)));
-    let mode = chosen.1.filter(|_| chosen.0 == *fitted);
-    let onmode = use_callback(fitted.clone(), move |mode, fitted| chosen.set((fitted.clone(), mode)));
+    let fitted = &state.runs.fitted;
+    let (mode, onmode) = use_mode(fitted);
     let finished = use_memo((fitted.clone(), mode), |(fitted, mode)| {
         fitted.as_ref().map(|fitted| Shared::new(Posterior::of(fitted, *mode)))
     });
@@ -74,6 +72,14 @@ pub fn use_shown(state: &State, runner: &Runner) -> Shown {
     };
     let finished = (*finished).clone();
     Shown { posterior: runner.glimpse.clone().or(finished.clone()), finished, title, mode, onmode }
+}
+
+/// A chosen mode is remembered with its fit, since the modes of the next one are different.
+#[hook]
+pub fn use_mode(fitted: &Option<Shared<Fitted>>) -> (Option<usize>, Callback<Option<usize>>) {
+    let chosen = use_state_eq(|| (None::<Shared<Fitted>>, None));
+    let mode = chosen.1.filter(|_| chosen.0 == *fitted);
+    (mode, use_callback(fitted.clone(), move |mode, fitted| chosen.set((fitted.clone(), mode))))
 }
 
 /// Why there is no new result, if there is none.

@@ -34,14 +34,20 @@ pub fn RunBar(RunProps { bench: Bench { state, dispatch, .. }, runner }: &RunPro
             <button type="button" class="primary" title="Ctrl+Enter" aria-keyshortcuts="Control+Enter"
                 onclick={act(dispatch, || Action::Run(RunAction::Start(Goal::Fit)))}>{ "Run" }</button>
             <button type="button" disabled={!is_running} onclick={act(dispatch, || Action::Run(RunAction::Stop))}>{ "Stop" }</button>
-            <div class="progress">
-                <span role="status">{ status }</span>
-                <progress aria-label="Progress of the fit" max="1" value={share.to_string()} />
-            </div>
+            { meter(status, share) }
             <button type="button" class="quiet small" title="Continue this run with twice the effort"
                 disabled={is_running || !can_extend}
                 onclick={act(dispatch, || Action::Run(RunAction::Start(Goal::Extend)))}>{ "Run longer" }</button>
             <button type="button" class="quiet small narrow-only" onclick={show_results}>{ "Results" }</button>
+        </div>
+    }
+}
+
+pub fn meter(status: &str, share: f64) -> Html {
+    html! {
+        <div class="progress">
+            <span role="status">{ status }</span>
+            <progress aria-label="Progress of the fit" max="1" value={share.to_string()} />
         </div>
     }
 }

@@ -1,6 +1,7 @@
 //! The verdict and the numbers of a fit.
 
 use super::downloads::save_result;
+use crate::project::Findings;
 use crate::project::wording::{self, Tone};
 use crate::ui::shared::Shared;
 use crate::ui::state::runs::{Fitted, RunAction};
@@ -24,16 +25,6 @@ pub struct SummaryProps {
 #[function_component]
 pub fn Summary(SummaryProps { fitted, is_outdated, mode, onmode, is_kept, dispatch }: &SummaryProps) -> Html {
     let findings = &fitted.report.findings;
-    let tone = match wording::tone(findings) {
-        Tone::Good => "good",
-        Tone::Doubtful => "doubtful",
-        Tone::Bad => "bad",
-    };
-    let mode_button = |idx: usize, name: &str| {
-        let next = (*mode != Some(idx)).then_some(idx);
-        toggle(&format!("Mode {name}"), next.is_none(), onmode.reform(move |_| next))
-    };
-    let fact = |(label, value): (String, String)| html! { <div><dt>{ label }</dt><dd>{ value }</dd></div> };
     let keep = dispatch.iter().map(|dispatch| {
         html! {
             <button type="button" class="quiet small" title="Keep this run, to compare it with later ones"
@@ -48,7 +39,7 @@ pub fn Summary(SummaryProps { fitted, is_outdated, mode, onmode, is_kept, dispat
         <section class="card" id="summary">
             { outdated(*is_outdated) }
             <div class="card-head">
-                <h2 class={classes!("verdict", tone)} aria-live="polite">{ wording::verdict(findings) }</h2>
+                <h2 class={classes!("verdict", tone_class(findings))} aria-live="polite">{ wording::verdict(findings) }</h2>
                 <div class="actions">
                     { for keep }
                     { button("Download result (JSON)", Callback::from(move |_| save_result(&saved.report.findings))) }
@@ -56,8 +47,8 @@ pub fn Summary(SummaryProps { fitted, is_outdated, mode, onmode, is_kept, dispat
             </div>
             { sentences("notice error", &findings.troubles) }
             { table("Summary", &wording::summary_cells(findings)) }
-            { table_with("Modes", &wording::mode_cells(findings), mode_button) }
-            <dl class="facts">{ for wording::facts(findings).into_iter().map(fact) }</dl>
+            { mode_table(findings, *mode, onmode) }
+            { fact_list(wording::facts(findings)) }
             { sentences("notes", wording::notes(findings)) }
             if let Some((dispatch, text)) = remedy {
                 <button type="button" class="remedy" disabled={*is_outdated}
@@ -74,4 +65,24 @@ pub fn outdated(is_outdated: bool) -> Html {
     html! {
         if is_outdated { <p class="outdated"><strong>{ "Outdated: " }</strong>{ "the inputs have changed" }</p> }
     }
+}
+
+pub fn tone_class(findings: &Findings) -> &'static str {
+    match wording::tone(findings) {
+        Tone::Good => "good",
+        Tone::Doubtful => "doubtful",
+        Tone::Bad => "bad",
+    }
+}
+
+pub fn mode_table(findings: &Findings, chosen: Option<usize>, onmode: &Callback<Option<usize>>) -> Html {
+    table_with("Modes", &wording::mode_cells(findings), |idx, name| {
+        let next = (chosen != Some(idx)).then_some(idx);
+        toggle(&format!("Mode {name}"), next.is_none(), onmode.reform(move |_| next))
+    })
+}
+
+pub fn fact_list(facts: Vec<(String, String)>) -> Html {
+    let fact = |(label, value): (String, String)| html! { <div><dt>{ label }</dt><dd>{ value }</dd></div> };
+    html! { <dl class="facts">{ for facts.into_iter().map(fact) }</dl> }
 }

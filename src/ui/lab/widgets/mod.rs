@@ -1,5 +1,8 @@
 //! The component of each kind of widget.
 
+mod repeats;
+mod run;
+
 use super::Desk;
 use crate::lab::Widget;
 use crate::project::Project;
@@ -26,6 +29,8 @@ pub fn component(kind: &str, props: WidgetProps) -> Html {
         // These need no worker.
 
         // These run fits.
+        "run" => html! { <run::Run ..props /> },
+        "repeats" => html! { <repeats::Repeats ..props /> },
 
         // These show how a method works, and compare models.
 
@@ -50,4 +55,16 @@ pub fn OpenInWorkbench(OpenProps { project }: &OpenProps) -> Html {
         }
     };
     html! { <button type="button" class="quiet small" {onclick}>{ "Open in the workbench" }</button> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct KnobsProps {
+    pub desk: Desk,
+    pub names: Vec<String>,
+}
+
+#[function_component]
+pub fn Knobs(KnobsProps { desk, names }: &KnobsProps) -> Html {
+    let knob = |name: &String| html! { <super::KnobControl desk={desk.clone()} name={name.clone()} /> };
+    html! { <div class="knobs">{ for names.iter().map(knob) }</div> }
 }

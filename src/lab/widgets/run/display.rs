@@ -1,0 +1,214 @@
+//! The figures and tables that an author can have a run show, on the page and in the hand-in.
+
+use super::numbers::correlations;
+use crate::analysis::coverage::ellipse_share;
+use crate::analysis::curves::Framing;
+use crate::lab::{Exhibit, Options, unknown};
+use crate::math::stats::{Rounded, significant};
+use crate::plot::fit::Showing;
+use crate::plot::posterior::Posterior;
+use crate::plot::{Figure, diagnostics};
+use crate::project::runs::Fitted;
+use crate::project::wording::{self, Cells};
+use crate::project::{Findings, Report};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Verdict,
+    Summary,
+    Intervals,
+    Facts,
+    Notes,
+    Curves,
+    Corner,
+    Ellipses,
+    Truth,
+    Traces,
+    Acceptance,
+    Modes,
+    Covariance,
+    Correlations,
+    Coverage,
+    Ladder,
+}
+
+const PARTS: [(&str, Part); 16] = [
+    ("verdict", Part::Verdict),
+    ("summary", Part::Summary),
+    ("intervals", Part::Intervals),
+    ("facts", Part::Facts),
+    ("notes", Part::Notes),
+    ("curves", Part::Curves),
+    ("corner", Part::Corner),
+    ("ellipses", Part::Ellipses),
+    ("truth", Part::Truth),
+    ("traces", Part::Traces),
+    ("acceptance", Part::Acceptance),
+    ("modes", Part::Modes),
+    ("covariance", Part::Covariance),
+    ("correlations", Part::Correlations),
+    ("coverage", Part::Coverage),
+    ("ladder", Part::Ladder),
+];
+const MAX_TRACED: usize = 6;
+
+#[derive(Clone, PartialEq)]
+pub struct Display {
+    parts: Vec<Part>,
+    /// Those of the corner plot and the traces. If it is empty, they are the first parameters.
+    pub quantities: Vec<String>,
+}
+
+impl Display {
+    pub fn read(options: &mut Options) -> Self {
+        let part = |word: &str| {
+            PARTS
+                .iter()
+                .find(|part| part.0 == word.trim())
+                .map(|part| part.1)
+                .ok_or_else(|| unknown("part of a run", word.trim(), PARTS.map(|part| part.0)))
+        };
+        let parts = options.parsed("show", |text| text.split(',').map(part).collect());
+        let usual = || vec![Part::Curves, Part::Verdict, Part::Summary];
+        Self { parts: parts.unwrap_or_else(usual), quantities: options.list("quantities") }
+    }
+
+    pub fn has(&self, part: Part) -> bool {
+        self.parts.contains(&part)
+    }
+
+    pub fn corner(&self, posterior: &Posterior) -> Option<Figure> {
+        let (varying, mut names) = (posterior.varying(), self.quantities.clone());
+        if names.is_empty() {
+            names.extend(posterior.model.parts.parameters.iter().take(7).map(|found| found.name.clone()));
+        }
+        names.retain(|name| varying.contains(name));
+        (self.has(Part::Corner) && !names.is_empty())
+            .then(|| posterior.corner(&names, self.has(Part::Ellipses)))
+    }
+
+    /// The figures of how the sampler fared, with their titles.
+    pub fn diagnostics(&self, Report { findings, gallery }: &Report) -> Vec<(String, Figure)> {
+        let (details, mut figures) = (&findings.details, Vec::new());
+        if let Some(gallery) = gallery.as_ref().filter(|_| self.has(Part::Traces) && findings.has_chains()) {
+            let is_traced = |&(idx, name): &(usize, &String)| match self.quantities.is_empty() {
+                true => idx < findings.n_parameters.min(MAX_TRACED),
+                false => self.quantities.contains(name),
+            };
+            for (idx, name) in findings.names.iter().enumerate().filter(is_traced) {
+                figures
+                    .push((format!("Traces of {name}"), diagnostics::all_traces(&gallery.draws, idx, name)));
+            }
+        }
+        if self.has(Part::Acceptance) && !details.acceptance.is_empty() {
+            figures.push(("Acceptance".to_owned(), diagnostics::acceptance(&details.acceptance)));
+        }
+        if let Some(ladder) = details.ladder.as_ref().filter(|_| self.has(Part::Ladder)) {
+            figures.push(("The ladder of temperatures".to_owned(), diagnostics::ladder(ladder)));
+        }
+        figures
+    }
+
+    /// It has no rows unless it is to be shown.
+    pub fn summary(&self, Report { findings, gallery }: &Report, posterior: &Posterior) -> Cells {
+        let (mut header, mut rows) = wording::summary_cells(findings);
+        rows.retain(|_| self.has(Part::Summary) || self.has(Part::Intervals));
+        let mut spare = vec!["68% interval", "95% interval"];
+        spare.retain(|_| !self.has(Part::Intervals));
+        spare.extend((!findings.has_chains()).then_some("Effective draws"));
+        while let Some(idx) = header.iter().position(|heading| spare.contains(&heading.as_str())) {
+            rows.iter_mut().chain([&mut header]).for_each(|row| drop(row.remove(idx)));
+        }
+        let mut insert = |heading: &str, cell: &dyn Fn(usize) -> Option<String>| {
+            header.insert(2, heading.to_owned());
+            for (idx, row) in rows.iter_mut().enumerate() {
+                row.insert(2, cell(idx).unwrap_or_else(|| "–".to_owned()));
+            }
+        };
+        let truths = posterior.truths();
+        if truths.iter().any(Option::is_some) {
+            insert("True value", &|idx| Some(significant(truths[idx]?, 4)));
+        }
+        if let Some(gallery) = gallery.as_ref().filter(|_| self.has(Part::Ellipses)) {
+            insert("Least squares", &|idx| {
+                let (values, covariance) = gallery.least_squares.as_ref()?;
+                Some(Rounded::new(*values.get(idx)?, covariance[idx][idx].sqrt()).to_string())
+            });
+        }
+        (header, rows)
+    }
+
+    /// Each with its title.
+    pub fn matrices(&self, Report { findings, gallery }: &Report) -> Vec<(&'static str, Cells)> {
+        let mut matrices = Vec::new();
+        if let Some(fit) = findings.details.least_squares.as_ref().filter(|_| self.has(Part::Covariance)) {
+            let cells = wording::matrix_cells(findings, &fit.covariance, |entry| significant(entry, 4));
+            matrices.push(("Covariance", cells));
+        }
+        if self.has(Part::Correlations) {
+            let matrix = correlations(findings, gallery.as_ref());
+            matrices.push((
+                "Correlations",
+                wording::matrix_cells(findings, &matrix, |entry| wording::fixed(entry, 2)),
+            ));
+        }
+        matrices.retain(|(_, cells)| !cells.1.is_empty());
+        matrices
+    }
+
+    pub fn facts(&self, Report { findings, gallery }: &Report) -> Vec<(String, String)> {
+        let mut facts = if self.has(Part::Facts) { wording::facts(findings) } else { Vec::new() };
+        if let Some(gallery) = gallery.as_ref().filter(|_| self.has(Part::Coverage)) {
+            let fit = gallery.least_squares.as_ref();
+            let share =
+                fit.and_then(|(values, covariance)| ellipse_share(&gallery.shown, values, covariance));
+            let share = share.map_or("no ellipses".to_owned(), |share| format!("{:.0}%", 100.0 * share));
+            facts.push(("Share of the posterior inside the 68% ellipses".to_owned(), share));
+        }
+        if self.has(Part::Modes) && !findings.modes.is_empty() {
+            facts.push(("Modes".to_owned(), super::numbers::n_modes(findings).to_string()));
+        }
+        facts
+    }
+
+    /// A result that cannot be trusted says so whatever the author has chosen.
+    pub fn has_verdict(&self, findings: &Findings) -> bool {
+        self.has(Part::Verdict) || !findings.is_reliable()
+    }
+
+    pub fn exhibits(&self, Fitted { spec, report, .. }: &Fitted, posterior: &Posterior) -> Vec<Exhibit> {
+        let findings = &report.findings;
+        let mut notes: Vec<String> =
+            self.has_verdict(findings).then(|| wording::verdict(findings).to_owned()).into_iter().collect();
+        notes.extend(
+            findings
+                .troubles
+                .iter()
+                .chain(wording::notes(findings).filter(|_| self.has(Part::Notes)))
+                .cloned(),
+        );
+        notes.push(format!("Fitted by {}. {}", super::recital(&spec.settings), findings.details.route));
+
+        let facts = self.facts(report).into_iter().map(|(label, value)| vec![label, value]);
+        let mut tables = vec![("Summary", self.summary(report, posterior))];
+        tables.extend(self.has(Part::Modes).then(|| ("Modes", wording::mode_cells(findings))));
+        tables
+            .push(("The fit as a whole", (vec!["Measure".to_owned(), "Value".to_owned()], facts.collect())));
+        tables.extend(self.matrices(report));
+        tables.retain(|(_, cells)| !cells.1.is_empty());
+
+        let mut figures = Vec::new();
+        if self.has(Part::Curves) {
+            let curves =
+                posterior.stage(Framing::default()).fitted(posterior, Showing::default(), &posterior.tables);
+            figures.extend(curves.into_iter().map(|figure| ("Data and fit".to_owned(), figure)));
+        }
+        figures.extend(self.corner(posterior).map(|figure| ("Posterior".to_owned(), figure)));
+        figures.extend(self.diagnostics(report));
+
+        let tables =
+            tables.into_iter().map(|(caption, cells)| Exhibit::Table { caption: caption.to_owned(), cells });
+        let figures = figures.iter().map(|(caption, figure)| Exhibit::figure(caption, figure));
+        notes.into_iter().map(Exhibit::Note).chain(tables).chain(figures).collect()
+    }
+}
