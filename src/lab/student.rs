@@ -2,7 +2,8 @@
 
 /// The same for any case and spacing, and for a pair in either order.
 pub fn key(typed: &str) -> String {
-    let lower = typed.to_lowercase();
+    // Through capitals, so that `ß` is `ss` and a final `ς` is `σ`.
+    let lower: String = typed.to_uppercase().chars().flat_map(char::to_lowercase).collect();
     let words = lower.split_whitespace().map(|word| if word == "and" { "&" } else { word });
     let joined: String = words.collect();
     let people: std::collections::BTreeSet<&str> =

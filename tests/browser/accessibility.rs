@@ -7,7 +7,7 @@ use serde_json::json;
 const VIOLATIONS: &str = "axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], resultTypes: ['violations'] })
     .then(found => found.violations.flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html} ${node.failureSummary}`)))";
 
-fn audit(page: &Page, screen: &str) {
+pub fn audit(page: &Page, screen: &str) {
     for (theme, width, height) in [("dark", 390, 844), ("light", 1366, 768)] {
         let features = [json!({ "name": "prefers-color-scheme", "value": theme })];
         page.devtools("Emulation.setEmulatedMedia", json!({ "features": features }));
@@ -20,13 +20,19 @@ fn audit(page: &Page, screen: &str) {
     }
 }
 
-#[test]
-fn no_screen_breaks_wcag() {
+/// A blank page, whose later documents can be audited.
+pub fn with_axe() -> Page {
     let path =
         std::env::var_os("CREDENCE_AXE").expect("CREDENCE_AXE should name axe.min.js; scripts/test sets it");
     let axe = std::fs::read_to_string(path).expect("axe-core's script");
     let page = Page::at("about:blank");
     page.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": axe }));
+    page
+}
+
+#[test]
+fn no_screen_breaks_wcag() {
+    let page = with_axe();
     page.open(&(home() + "#/workbench?example=aliasing"));
     page.settles_as("done");
     page.click_button("Keep run");

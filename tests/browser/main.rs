@@ -5,6 +5,8 @@ mod data;
 pub mod driver;
 mod editing;
 mod keeping;
+mod lab;
+mod lab_page;
 mod links;
 mod page;
 mod reference;
