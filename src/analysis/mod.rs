@@ -6,6 +6,7 @@ pub mod coverage;
 pub mod curves;
 pub mod density;
 pub mod goodness;
+pub mod landscape;
 pub mod modes;
 pub mod notices;
 pub mod predictive;

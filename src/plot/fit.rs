@@ -1,7 +1,9 @@
 //! The data with curves over them.
 
+mod by_hand;
 mod stage;
 
+pub use by_hand::{Handiwork, OWN_COLOUR, close_up, rival_colour};
 pub use stage::{Stage, spans_decades};
 
 use super::posterior::Posterior;

@@ -15,6 +15,7 @@ pub mod film;
 pub mod fit;
 mod handle;
 mod heat;
+pub mod landscape;
 mod layers;
 mod legend;
 mod paint;

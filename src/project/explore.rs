@@ -23,7 +23,8 @@ const N_EXACT_STARTS: usize = 50;
 pub struct Exploration {
     pub model: Rc<Model>,
     draws: Points,
-    medians: Vec<f64>,
+    /// The median and the track of each.
+    starts: Vec<(f64, Track)>,
 }
 
 impl Exploration {
@@ -31,28 +32,38 @@ impl Exploration {
         let n_parameters = model.parts.parameters.len();
         let n_draws = (MAX_DRAWN / n_parameters.max(1)).clamp(N_PRIOR_CURVES, N_DRAWS);
         let draws = model.prior_sample(n_draws, &mut random::stream(1, &[]));
-        let median = |idx| Dial::new(&model, idx, &draws, idx < N_EXACT_STARTS).median;
-        Self { medians: (0..n_parameters).map(median).collect(), draws, model }
+        let dials = (0..n_parameters).map(|idx| Dial::new(&model, idx, &draws, idx < N_EXACT_STARTS));
+        Self { starts: dials.map(|dial| (dial.median, dial.track)).collect(), draws, model }
     }
 
     pub fn dial(&self, parameter: usize) -> Dial {
         Dial::new(&self.model, parameter, &self.draws, true)
     }
 
+    /// The values that a parameter's prior allows.
+    pub fn limits(&self, parameter: usize) -> std::ops::RangeInclusive<f64> {
+        limits(&self.model.parts.parameters[parameter])
+    }
+
+    /// A range that covers most of a parameter's prior. It is far quicker than a dial.
+    pub fn track(&self, parameter: usize) -> Track {
+        self.starts[parameter].1
+    }
+
     /// The sets of values to draw prior curves for. An improper prior has none.
     pub fn prior_sets(&self) -> Option<Points> {
-        let can_draw = self.model.improper_parameter().is_none() && !self.medians.is_empty();
+        let can_draw = self.model.improper_parameter().is_none() && !self.starts.is_empty();
         can_draw.then(|| self.draws.select(0..N_PRIOR_CURVES))
     }
 
     /// Each parameter takes the first of the wanted values that its prior allows, or else that prior's median.
     pub fn values(&self, wanted: &[&Truth]) -> Vec<f64> {
         let parameters = &self.model.parts.parameters;
-        let value = |(parameter, median): (&Parameter, &f64)| {
+        let value = |(parameter, (median, _)): (&Parameter, &(f64, Track))| {
             let mut offered = wanted.iter().filter_map(|values| values.get(&parameter.name));
             *offered.find(|value| limits(parameter).contains(value)).unwrap_or(median)
         };
-        let mut values: Vec<f64> = parameters.iter().zip(&self.medians).map(value).collect();
+        let mut values: Vec<f64> = parameters.iter().zip(&self.starts).map(value).collect();
         let mut start = 0;
         for declared in parameters.chunk_by(|a, b| a.span == b.span) {
             if declared[0].coordinate.is_none() {

@@ -1,5 +1,6 @@
 //! The kinds of widget: each one's options, and its logic as far as that needs no browser.
 
+pub mod plot;
 pub mod repeats;
 pub mod run;
 
@@ -14,6 +15,7 @@ type Reader = fn(&mut Options) -> Rc<dyn Widget>;
 #[rustfmt::skip]
 pub const KINDS: &[(&str, Reader)] = &[
     // These need no worker.
+    ("plot", read::<plot::Plot>),
 
     // These run fits.
     ("run", read::<run::Run>),

@@ -5,7 +5,7 @@ mod fitting;
 pub mod numbers;
 
 pub use display::{Display, Part};
-pub use fitting::{Fitting, Tuning, get, recital, set};
+pub use fitting::{Fitting, Tuning, get, pairs, recital, set};
 
 use super::Widget;
 use crate::infer::Settings;

@@ -94,6 +94,11 @@ impl Dial {
         format!("{value:?}").trim_end_matches(".0").to_owned()
     }
 
+    /// Rounded to some significant digits, so that it is written with no more.
+    pub fn brief(value: f64, digits: usize) -> f64 {
+        format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+    }
+
     pub fn number(text: &str) -> Result<f64, String> {
         let value = text.replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite());
         value.ok_or_else(|| "Type a number, such as 1.5 or 2e-3.".to_owned())

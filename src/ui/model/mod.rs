@@ -12,6 +12,7 @@ pub use check::{Checked, compiled, use_check};
 pub use editor::Editor;
 pub use explorer::Explorer;
 pub use simulate::Simulate;
+pub use slider::Slider;
 pub use sliders::Sliders;
 pub use typeset::Typeset;
 

@@ -1,5 +1,6 @@
 //! The component of each kind of widget.
 
+mod plot;
 mod repeats;
 mod run;
 
@@ -27,6 +28,7 @@ impl WidgetProps {
 pub fn component(kind: &str, props: WidgetProps) -> Html {
     match kind {
         // These need no worker.
+        "plot" => html! { <plot::Plot ..props /> },
 
         // These run fits.
         "run" => html! { <run::Run ..props /> },

@@ -1,0 +1,158 @@
+//! The log likelihood along one parameter or over two, quickly enough to follow a drag.
+
+use crate::model::engine::Machine;
+use crate::model::{Model, Residuals};
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+/// Roughly the nanoseconds that one line or one surface should take, and the most that it may.
+const BUDGET: f64 = 4e6;
+const LIMIT: f64 = 2.5e7;
+/// A likelihood with steps has features far narrower than a smooth one.
+const MAX_POINTS: [f64; 2] = [500.0, 4000.0];
+const MIN_POINTS: f64 = 24.0;
+const MAX_SIDE: f64 = 72.0;
+const MIN_SIDE: f64 = 8.0;
+const N_REFIT_STEPS: usize = 20;
+
+/// A parameter, by position, and the range that it runs over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sweep {
+    pub parameter: usize,
+    pub range: (f64, f64),
+}
+
+impl Sweep {
+    fn at(&self, share: f64) -> f64 {
+        self.range.0 + share * (self.range.1 - self.range.0)
+    }
+}
+
+/// A line through the likelihood. NaN stands where the data are impossible.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub x: Vec<f64>,
+    pub y: Vec<f64>,
+}
+
+impl Section {
+    /// The place and the height of the highest point.
+    pub fn peak(&self) -> (f64, f64) {
+        let higher = |best: (f64, f64), (&x, &y): (&f64, &f64)| if y > best.1 { (x, y) } else { best };
+        self.x.iter().zip(&self.y).fold((f64::NAN, f64::NEG_INFINITY), higher)
+    }
+}
+
+pub struct Landscape {
+    model: Rc<Model>,
+    machine: RefCell<Machine>,
+    residuals: OnceCell<Result<RefCell<Residuals>, String>>,
+}
+
+impl Landscape {
+    pub fn new(model: Rc<Model>) -> Self {
+        Self { machine: RefCell::new(model.likelihood_machine()), model, residuals: OnceCell::new() }
+    }
+
+    /// NaN where the data are impossible.
+    pub fn log_likelihood(&self, values: &[f64]) -> f64 {
+        Some(self.machine.borrow_mut().run(values)[0]).filter(|found| found.is_finite()).unwrap_or(f64::NAN)
+    }
+
+    /// The sum of the squared residuals of the data, and their number less that of the parameters.
+    pub fn chi_squared(&self, values: &[f64]) -> Result<(f64, f64), String> {
+        let mut residuals = self.residuals()?.borrow_mut();
+        let (n_data, n_fitted) = (residuals.n_data, residuals.fitted.len());
+        Ok((squared(&residuals.values(values)[..n_data]), n_data as f64 - n_fitted as f64))
+    }
+
+    fn residuals(&self) -> Result<&RefCell<Residuals>, String> {
+        let made = self.residuals.get_or_init(|| Residuals::new(&self.model).map(RefCell::new));
+        made.as_ref().map_err(|reason| format!("Least squares does not suit this model: {reason}."))
+    }
+
+    /// The other parameters keep their `values`, but those in `refitted` are moved to their best at each point.
+    pub fn section(&self, values: &[f64], sweep: Sweep, refitted: &[usize]) -> Result<Section, String> {
+        let residuals = (!refitted.is_empty()).then(|| self.residuals()).transpose()?;
+        let effort = if refitted.is_empty() { 1.0 } else { 10.0 * values.len() as f64 };
+        let most = MAX_POINTS[usize::from(self.model.has_steps())];
+        let n = self.affordable(effort, MIN_POINTS)?.min(most).round();
+        let x: Vec<f64> = (0..=n as usize).map(|idx| sweep.at(idx as f64 / n)).collect();
+        let mut point = values.to_vec();
+        let height = |&x: &f64| {
+            point.copy_from_slice(values);
+            point[sweep.parameter] = x;
+            residuals.iter().for_each(|residuals| refit(&mut residuals.borrow_mut(), &mut point, refitted));
+            self.log_likelihood(&point)
+        };
+        Ok(Section { y: x.iter().map(height).collect(), x })
+    }
+
+    /// The values at the centres of a square grid of cells, by rows from the lowest of both parameters.
+    pub fn surface(&self, values: &[f64], [across, up]: [Sweep; 2]) -> Result<Vec<f64>, String> {
+        let side = self.affordable(1.0, MIN_SIDE * MIN_SIDE)?.sqrt().min(MAX_SIDE) as usize;
+        let mut point = values.to_vec();
+        let height = |idx: usize| {
+            point[across.parameter] = across.at(((idx % side) as f64 + 0.5) / side as f64);
+            point[up.parameter] = up.at(((idx / side) as f64 + 0.5) / side as f64);
+            self.log_likelihood(&point)
+        };
+        Ok((0..side * side).map(height).collect())
+    }
+
+    /// The number of points to take, if each costs `effort` evaluations.
+    fn affordable(&self, effort: f64, least: f64) -> Result<f64, String> {
+        let cost = effort * self.machine.borrow().cost();
+        if least * cost > LIMIT {
+            return Err("This likelihood is too slow to scan as you drag. Use fewer rows.".to_owned());
+        }
+        Ok((BUDGET / cost).max(least))
+    }
+}
+
+fn squared(values: &[f64]) -> f64 {
+    dot(values, values)
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Gauss-Newton steps on some of the parameters, halved until they go downhill. Each is solved by
+/// Gram-Schmidt, which keeps the samplers' linear algebra out of the page's download.
+fn refit(residuals: &mut Residuals, point: &mut [f64], refitted: &[usize]) {
+    let (n_rows, fitted) = (residuals.n_residuals, residuals.fitted.clone());
+    let mut misses = residuals.values(point).to_vec();
+    for _ in 0..N_REFIT_STEPS {
+        let (before, start) = (squared(&misses), point.to_vec());
+        let columns = residuals.jacobian(point).chunks(n_rows).zip(&fitted);
+        // Each is a change of the residuals, square to those before it, then the step that makes that change.
+        let mut basis: Vec<Vec<f64>> = Vec::new();
+        let mut step = vec![0.0; point.len()];
+        for (column, &parameter) in columns.filter(|(_, parameter)| refitted.contains(parameter)) {
+            let mut next = column.to_vec();
+            next.extend((0..point.len()).map(|idx| f64::from(idx == parameter)));
+            for earlier in &basis {
+                let share = dot(&earlier[..n_rows], &next) / squared(&earlier[..n_rows]);
+                next.iter_mut().zip(earlier).for_each(|(own, other)| *own -= share * other);
+            }
+            if squared(&next[..n_rows]) > 1e-12 * squared(column) {
+                let share = dot(&misses, &next) / squared(&next[..n_rows]);
+                step.iter_mut().zip(&next[n_rows..]).for_each(|(step, by)| *step -= share * by);
+                basis.push(next);
+            }
+        }
+        let has_fallen = (0..12).any(|halvings| {
+            let moved = start.iter().zip(&step).map(|(start, step)| start + step / f64::from(1 << halvings));
+            point.iter_mut().zip(moved).for_each(|(value, moved)| *value = moved);
+            misses.copy_from_slice(residuals.values(point));
+            squared(&misses) < before
+        });
+        if !has_fallen {
+            return point.copy_from_slice(&start);
+        }
+        if before - squared(&misses) < 1e-4 {
+            return;
+        }
+    }
+}
