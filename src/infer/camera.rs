@@ -14,9 +14,9 @@ use std::rc::Rc;
 /// The film of one ensemble's burn-in, one ladder's steps, or one nested run.
 pub async fn record(model: Rc<Model>, settings: &Settings, pause: Pause) -> Result<Film, Failure> {
     if !Film::METHODS.contains(&&*settings.method) {
-        return Err(format!("Only {} can be animated.", quoted_list(Film::METHODS.into_iter())).into());
+        return Err(format!("Only {} can be animated.", quoted_list(Film::METHODS)).into());
     }
-    let names = model.quantity_names().into_iter().chain(["Log likelihood"]);
+    let names = model.quantity_names().into_iter().chain([Film::LOG_LIKELIHOOD]);
     let names: Vec<String> = names.map(str::to_owned).collect();
     let (on_cut, cut) = oneshot::channel();
     let camera = Rc::new(Camera {

@@ -51,6 +51,7 @@ pub enum State {
 
 impl Film {
     pub const METHODS: [&str; 3] = ["ensemble", "tempering", "nested"];
+    pub const LOG_LIKELIHOOD: &str = "log_likelihood";
     /// The most numbers in a film, which bounds the time that the page takes to receive it.
     pub const MAX_VALUES: usize = 400_000;
 

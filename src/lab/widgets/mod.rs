@@ -1,8 +1,11 @@
 //! The kinds of widget: each one's options, and its logic as far as that needs no browser.
 
+pub mod animation;
+pub mod compare;
 pub mod plot;
 pub mod repeats;
 pub mod run;
+pub mod tempering;
 
 use super::{Bench, Hitch, Numbers, Options};
 use crate::project::{Report, Spec};
@@ -22,6 +25,9 @@ pub const KINDS: &[(&str, Reader)] = &[
     ("repeats", read::<repeats::Repeats>),
 
     // These show how a method works, and compare models.
+    ("animation", read::<animation::Animation>),
+    ("compare", read::<compare::Compare>),
+    ("tempering", read::<tempering::Tempering>),
 ];
 
 pub trait Widget: Any {

@@ -1,10 +1,12 @@
 //! Many fits on one pool of workers, the most urgent first and none of them twice.
 
 mod follow;
+mod series;
 
 pub use super::fitting::Tidings;
 pub use crate::project::schedule::Urgency;
 pub use follow::{Fit, use_fit};
+pub use series::{Outcome, use_series};
 
 use super::fitting::{self, STEADY_SECONDS};
 use super::shared::Shared;

@@ -1,8 +1,12 @@
 //! The component of each kind of widget.
 
+mod animation;
+mod compare;
 mod plot;
 mod repeats;
 mod run;
+mod series;
+mod tempering;
 
 use super::Desk;
 use crate::lab::Widget;
@@ -35,6 +39,9 @@ pub fn component(kind: &str, props: WidgetProps) -> Html {
         "repeats" => html! { <repeats::Repeats ..props /> },
 
         // These show how a method works, and compare models.
+        "animation" => html! { <animation::Animation ..props /> },
+        "compare" => html! { <compare::Compare ..props /> },
+        "tempering" => html! { <tempering::Tempering ..props /> },
 
         _ => unreachable!("`{}` is a {kind}, and each kind has a component", props.name),
     }
