@@ -4,10 +4,13 @@
 mod bench;
 pub mod data;
 mod formula;
+pub mod hand_in;
 mod knob;
+pub mod marking;
 pub mod options;
 mod parse;
 pub mod prose;
+pub mod publish;
 pub mod question;
 mod rehearsal;
 pub mod student;

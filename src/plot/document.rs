@@ -2,6 +2,8 @@
 
 use super::{Figure, Theme, View};
 use crate::project::wording::Cells;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 
 const FIGURE_WIDTH: f64 = 760.0;
 
@@ -16,6 +18,11 @@ const HEAD: &str = r#"<!doctype html>
 body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; color: #252a33; background: #fff; font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { font-size: 1.6em; }
 h2 { margin: 1.6em 0 0.4em; font-size: 1.15em; break-after: avoid; }
+h3 { margin: 1.2em 0 0.2em; font-size: 1em; break-after: avoid; }
+p { margin: 0.5em 0; }
+.remark, summary { color: #565e6b; font-size: 0.9em; }
+blockquote { margin: 0.5em 0; padding: 0.1em 0.8em; border-left: 3px solid #0067a3; background: #f6f7f9; }
+math[display="block"] { margin: 0.5em 0; }
 .lead { font-size: 1.15em; font-weight: 600; }
 code, pre { font: 0.9em/1.45 ui-monospace, Menlo, Consolas, monospace; }
 pre { padding: 0.6em 0.8em; border: 1px solid #dde1e7; border-radius: 6px; white-space: pre-wrap; }
@@ -28,9 +35,9 @@ dl { display: grid; grid-template-columns: fit-content(50%) 1fr; gap: 0 1em; fon
 dd { margin: 0; }
 figure { margin: 1em 0; }
 figure, tr, pre { break-inside: avoid; }
-svg { max-width: 100%; height: auto; }
+svg, img { max-width: 100%; height: auto; }
 @media screen { .wide { overflow-x: auto; } }
-@media print { body { max-width: none; margin: 0; padding: 0; font-size: 10.5pt; } svg { max-height: 22cm; } }
+@media print { body { max-width: none; margin: 0; padding: 0; font-size: 10.5pt; } svg, img { max-height: 22cm; object-fit: contain; } details:not([open]) { display: none; } }
 </style>
 "#;
 
@@ -38,17 +45,56 @@ pub struct Document(String);
 
 impl Document {
     pub fn new(title: &str) -> Self {
+        Self::starting(title, "")
+    }
+
+    /// With a value for programs to read. It comes before any of the user's text, so none can pass for it.
+    pub fn carrying(title: &str, name: &str, value: &str) -> Self {
+        Self::starting(title, &format!("{}{}\">\n", Self::opening_of(name), escaped(value)))
+    }
+
+    /// What comes just before a carried value, which ends at the next quotation mark.
+    pub fn opening_of(name: &str) -> String {
+        format!("<meta name=\"{}\" content=\"", escaped(name))
+    }
+
+    fn starting(title: &str, meta: &str) -> Self {
         let title = escaped(title);
-        Self(format!("{HEAD}<title>{title}</title>\n</head>\n<body>\n<main>\n<h1>{title}</h1>\n"))
+        Self(format!("{HEAD}{meta}<title>{title}</title>\n</head>\n<body>\n<main>\n<h1>{title}</h1>\n"))
     }
 
     pub fn heading(&mut self, text: &str) {
         self.0 += &element("h2", &escaped(text));
     }
 
+    pub fn subheading(&mut self, text: &str) {
+        self.0 += &element("h3", &escaped(text));
+    }
+
+    /// A sentence in small print.
+    pub fn remark(&mut self, text: &str) {
+        self.0 += &format!("<p class=\"remark\">{}</p>\n", prose(text));
+    }
+
+    /// This alone takes HTML as it is, so it must come from a writer that escapes.
+    pub fn markup(&mut self, html: &str, is_quoted: bool) {
+        self.0 += &element(if is_quoted { "blockquote" } else { "div" }, html);
+    }
+
+    /// Text that is folded away, and printed only if it has been unfolded.
+    pub fn folded(&mut self, summary: &str, text: &str) {
+        let content = element("summary", &escaped(summary)) + &element("pre", &escaped(text));
+        self.0 += &element("details", &content);
+    }
+
     /// A sentence that stands out.
     pub fn lead(&mut self, text: &str) {
         self.0 += &format!("<p class=\"lead\">{}</p>\n", prose(text));
+    }
+
+    /// The same for a name, in which a backtick is only a backtick.
+    pub fn byline(&mut self, name: &str) {
+        self.0 += &format!("<p class=\"lead\">{}</p>\n", escaped(name));
     }
 
     /// Backticks mark code, here and in a list.
@@ -95,6 +141,18 @@ impl Document {
             (figure.scene(&View::default(), Theme::Light, FIGURE_WIDTH, 2.0).svg(), escaped(caption));
         let image = format!("<div role=\"img\" aria-label=\"{caption}\">{svg}</div>");
         self.0 += &element("figure", &(image + &element("figcaption", &caption)));
+    }
+
+    /// A figure that has been drawn already. As an image, it can neither run nor fetch anything.
+    pub fn image(&mut self, svg: &str, caption: &str) {
+        let (source, caption) = (STANDARD.encode(svg), escaped(caption));
+        let image = format!("<img src=\"data:image/svg+xml;base64,{source}\" alt=\"{caption}\">");
+        self.0 += &element("figure", &(image + &element("figcaption", &caption)));
+    }
+
+    /// Takes out what has been written so far, for a file that is sent on in parts.
+    pub fn drain(&mut self) -> String {
+        std::mem::take(&mut self.0)
     }
 
     pub fn finish(self) -> String {

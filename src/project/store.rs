@@ -20,6 +20,7 @@ pub const MAX_LINK_LENGTH: usize = 60_000;
 /// More cells than this seldom fit in a link, and packing them to find out would hold up the page.
 const MAX_LINKED_CELLS: usize = 40_000;
 const MAX_UNPACKED: usize = 64 << 20;
+const THOROUGHLY_PACKED: usize = 1 << 20;
 const LINK_START: &str = "#/workbench?project=";
 
 #[derive(Serialize, Deserialize)]
@@ -69,9 +70,7 @@ impl Project {
 
     /// A name for the project's file, made from its title.
     pub fn file_name(&self) -> String {
-        let words =
-            self.title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        let stem: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
+        let stem = file_stem(&self.title);
         format!("{}.credence.json", if stem.is_empty() { "project" } else { &stem })
     }
 
@@ -87,7 +86,7 @@ impl Project {
 
     /// The part of a link that holds the project.
     pub fn to_code(&self) -> String {
-        URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(self.to_file().as_bytes(), 6))
+        pack(self.to_file().as_bytes())
     }
 
     /// None if the project is too large for a link.
@@ -97,16 +96,27 @@ impl Project {
     }
 
     pub fn from_code(encoded: &str) -> Result<Self, String> {
-        // A full stop or a bracket from the sentence around a link often comes along with it.
-        let encoded = encoded
-            .split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c))
-            .next()
-            .unwrap_or_default();
-        let packed = URL_SAFE_NO_PAD.decode(encoded).ok();
-        let unpacked = packed.and_then(|packed| {
-            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_UNPACKED).ok()
-        });
         let message = "This link is damaged, most likely cut short by a mail or chat program. Ask for it again, or for the project as a file.";
-        Self::from_file(&unpacked.ok_or(message)?)
+        Self::from_file(&unpack(encoded, MAX_UNPACKED).ok_or(message)?)
     }
+}
+
+/// Bytes as letters, digits, `-` and `_`, which need no escaping in an address or in HTML.
+pub fn pack(bytes: &[u8]) -> String {
+    // Thorough packing of a long text would hold up the page.
+    let level = if bytes.len() > THOROUGHLY_PACKED { 1 } else { 6 };
+    URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, level))
+}
+
+/// None if the code is damaged, or stands for more than `limit` bytes.
+pub fn unpack(code: &str, limit: usize) -> Option<Vec<u8>> {
+    // A full stop or a bracket from the sentence around a link often comes along with it.
+    let code = code.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).next()?;
+    miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&URL_SAFE_NO_PAD.decode(code).ok()?, limit).ok()
+}
+
+/// The words of a text, in a form that any file system takes. It may be empty.
+pub fn file_stem(text: &str) -> String {
+    let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").chars().take(60).collect()
 }

@@ -14,7 +14,19 @@ pub enum Route {
     Labs,
     /// The lab in the site's file `labs/NAME.md`.
     Lab(String),
+    /// A lab that travels in the address.
+    LinkedLab(String),
+    Teach(Teaching),
     Unknown,
+}
+
+/// The instructor's pages.
+#[derive(Clone, PartialEq)]
+pub enum Teaching {
+    Hub,
+    /// With the name of a draft.
+    Write(String),
+    Mark,
 }
 
 /// Which project the workbench opens.
@@ -47,6 +59,10 @@ impl Route {
                 Self::Workbench(Source::Saved(Place { shelf: WORKBENCH.to_owned(), name, writer }))
             }
             ("labs", "") => Self::Labs,
+            ("labs", "lab") => Self::LinkedLab(value),
+            ("teach", _) => Self::Teach(Teaching::Hub),
+            ("teach/write", "draft") => Self::Teach(Teaching::Write(value)),
+            ("teach/mark", _) => Self::Teach(Teaching::Mark),
             (path, _) => path.strip_prefix("labs/").map_or(Self::Unknown, |name| Self::Lab(name.to_owned())),
         }
     }
@@ -57,8 +73,19 @@ impl Route {
             Self::Workbench(source) => source.href(),
             Self::Labs => "#/labs".to_owned(),
             Self::Lab(name) => format!("#/labs/{name}"),
+            Self::LinkedLab(code) => format!("#/labs?lab={code}"),
+            Self::Teach(Teaching::Hub) => "#/teach".to_owned(),
+            Self::Teach(Teaching::Write(draft)) => format!("#/teach/write?draft={draft}"),
+            Self::Teach(Teaching::Mark) => "#/teach/mark".to_owned(),
             Self::Embed(code) => format!("#/embed?project={code}"),
         }
+    }
+
+    /// Starts this screen afresh, even where it is the one shown already.
+    pub fn visit(&self) {
+        let history = window().history();
+        history.and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&self.href()))).ok();
+        web_sys::Event::new("popstate").and_then(|event| window().dispatch_event(&event)).ok();
     }
 
     /// The query is left out, because the number of workers suits one machine only.

@@ -6,6 +6,7 @@ use super::header::Brand;
 use super::lab::{LabPage, LabsPage, Origin};
 use super::session::Visit;
 use super::storage::Unsaved;
+use super::teach::{LinkedLab, Opener, Teach, take_restored};
 use super::{document, listen};
 use wasm_bindgen::JsCast;
 use web_sys::{BeforeUnloadEvent, HtmlElement};
@@ -14,7 +15,7 @@ use yew::prelude::*;
 #[function_component]
 pub fn App() -> Html {
     // Each visit starts its screen afresh, even where the address is the one shown already.
-    let visit = use_state(|| (0usize, Route::current()));
+    let visit = use_state(|| (0usize, Route::current(), None));
     use_effect_with((), {
         let visit = visit.setter();
         move |()| {
@@ -23,7 +24,7 @@ pub fn App() -> Html {
             let listener = listen("popstate", move |_| {
                 count += 1;
                 mark_fit("running");
-                visit.set((count, Route::current()));
+                visit.set((count, Route::current(), take_restored()));
             });
             move || drop(listener)
         }
@@ -34,16 +35,23 @@ pub fn App() -> Html {
         move || drop(listener)
     });
 
-    let (count, route) = (*visit).clone();
-    let screen = match route {
+    let (count, route, restored) = (*visit).clone();
+    let screen = match route.clone() {
         Route::Home => html! { <Visit source={None} {unsaved} /> },
         Route::Workbench(source) => html! { <Visit source={Some(source)} {unsaved} /> },
         Route::Embed(code) => html! { <Embed {code} /> },
         Route::Labs => html! { <LabsPage {unsaved} /> },
-        Route::Lab(name) => html! { <LabPage origin={Origin::Site(name)} {unsaved} /> },
+        Route::Lab(name) => html! { <LabPage origin={Origin::Site(name)} {restored} {unsaved} /> },
+        Route::LinkedLab(code) => html! { <LinkedLab {code} {restored} {unsaved} /> },
+        Route::Teach(page) => html! { <Teach {page} /> },
         Route::Unknown => html! { <NotFound /> },
     };
-    html! { <ContextProvider<IsFirstVisit> key={count} context={IsFirstVisit(count == 0)}>{ screen }</ContextProvider<IsFirstVisit>> }
+    html! {
+        <ContextProvider<IsFirstVisit> key={count} context={IsFirstVisit(count == 0)}>
+            { screen }
+            <Opener {route} />
+        </ContextProvider<IsFirstVisit>>
+    }
 }
 
 #[derive(Clone, PartialEq)]

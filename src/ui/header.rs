@@ -13,6 +13,7 @@ use super::shared::Shared;
 use super::state::{Action, Dispatch, State};
 use super::widgets::{Field, act};
 use crate::project::Project;
+pub use share::Copyable;
 use share::Share;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
@@ -62,7 +63,7 @@ pub fn Header(HeaderProps { state, is_saved, dispatch }: &HeaderProps) -> Html {
                 <a class="button quiet" href={Source::New.href()}>{ "New" }</a>
                 <Dialog name="Open" title="Open a project" button_class="quiet">
                     <Recent />
-                    <p><FilePicker name="Open a project file" accept=".json" dispatch={dispatch.clone()} /></p>
+                    <p><FilePicker name="Open a project file" accept=".json,.html,.md" dispatch={dispatch.clone()} /></p>
                 </Dialog>
                 <button type="button" class="quiet" title="Download the project as a file" onclick={save}>{ "Save" }</button>
                 <Dialog name="Share" title="Share this project"><Share project={project.clone()} /></Dialog>

@@ -24,6 +24,7 @@ mod shared;
 mod sight;
 mod state;
 mod storage;
+mod teach;
 mod template;
 mod widgets;
 mod workbench;

@@ -24,6 +24,6 @@ pub struct Place {
     pub writer: String,
 }
 
-fn random_name() -> String {
+pub fn random_name() -> String {
     format!("{:012x}", getrandom::u64().expect("browsers have a source of randomness") >> 16)
 }

@@ -4,6 +4,7 @@ mod accessibility;
 mod data;
 pub mod driver;
 mod editing;
+mod hand_in;
 mod keeping;
 mod lab;
 mod lab_page;

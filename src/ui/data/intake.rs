@@ -3,6 +3,7 @@
 use crate::data::MAX_BYTES;
 use crate::ui::state::data::{DataAction, Upload};
 use crate::ui::state::{Action, Dispatch};
+use crate::ui::teach::offer_file;
 use crate::ui::{listen, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -13,7 +14,10 @@ pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
     let Some(file) = files.and_then(|files| files.get(0)).map(gloo_file::File::from) else { return };
     let dispatch = dispatch.clone();
     spawn_local(async move {
-        let action = read_upload(&file).await.map_or_else(DataAction::RefuseUpload, DataAction::Upload);
+        let action = match read_upload(&file).await {
+            Ok(Upload { ref bytes, .. }) if offer_file(&file.name(), bytes, &mut &bytes[..]) => return,
+            read => read.map_or_else(DataAction::RefuseUpload, DataAction::Upload),
+        };
         dispatch.dispatch(Action::Data(action));
     });
 }

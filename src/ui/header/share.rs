@@ -77,13 +77,13 @@ fn snippet(url: &str, title: &str) -> String {
 }
 
 #[derive(Properties, PartialEq)]
-struct CopyableProps {
-    name: &'static str,
-    text: AttrValue,
+pub struct CopyableProps {
+    pub name: &'static str,
+    pub text: AttrValue,
 }
 
 #[function_component]
-fn Copyable(CopyableProps { name, text }: &CopyableProps) -> Html {
+pub fn Copyable(CopyableProps { name, text }: &CopyableProps) -> Html {
     let (field, status) = (use_node_ref(), use_state_eq(|| ""));
     let select = {
         let field = field.clone();

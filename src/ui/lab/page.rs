@@ -1,5 +1,6 @@
 //! A lab's screen: fetching it, asking who is there, and opening their work.
 
+use super::hand_in::Doorstep;
 use super::saving::{self, Opened, Saver, Seat};
 use super::sign_in::SignIn;
 use super::{LabView, fetch_lab};
@@ -134,7 +135,7 @@ fn Sitting(SittingProps { lab, restored, unsaved }: &SittingProps) -> Html {
         <Screen title={lab.title.clone()} class="lab-page" {header}>
             { match &*stage {
                 Stage::Opening => html! { { "" } },
-                Stage::Asking => html! { <SignIn lab={lab.clone()} {onname} /> },
+                Stage::Asking => html! { <><SignIn lab={lab.clone()} {onname} /><Doorstep lab={lab.clone()} /></> },
                 Stage::Working(opened) => html! {
                     <Working key={opened.keeper.place.writer.clone()} lab={lab.clone()} opened={opened.clone()} />
                 },
