@@ -23,6 +23,7 @@ p { margin: 0.5em 0; }
 .remark, summary { color: #565e6b; font-size: 0.9em; }
 blockquote { margin: 0.5em 0; padding: 0.1em 0.8em; border-left: 3px solid #0067a3; background: #f6f7f9; }
 math[display="block"] { margin: 0.5em 0; }
+math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math", "Noto Sans Math", math; }
 .lead { font-size: 1.15em; font-weight: 600; }
 code, pre { font: 0.9em/1.45 ui-monospace, Menlo, Consolas, monospace; }
 pre { padding: 0.6em 0.8em; border: 1px solid #dde1e7; border-radius: 6px; white-space: pre-wrap; }

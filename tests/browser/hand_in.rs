@@ -5,7 +5,8 @@ use serde_json::json;
 use std::collections::BTreeMap;
 
 /// The text of a hand-in, and the number of its figures that are pictures of something.
-const READING: &str = "[document.body.innerText, [...document.images].filter(image => image.naturalWidth > 0).length,
+const READING: &str =
+    "[document.body.innerText, [...document.images].filter(image => image.naturalWidth > 0).length,
     document.images.length + document.scripts.length + performance.getEntriesByType('resource').length]";
 
 pub struct HandedIn {
@@ -46,7 +47,9 @@ impl Page {
         self.load(&(home() + "#/teach/mark"));
         self.drop_file("main", "student_1_2_hand-in.html", hand_in.html.as_bytes());
         self.shows("#marking-status", "1 hand-in, all checked");
-        let [header, row] = &self.export("Export all marks (CSV)")[..] else { panic!("one student was marked") };
+        let [header, row] = &self.export("Export all marks (CSV)")[..] else {
+            panic!("one student was marked")
+        };
         let points = |(column, cell): (&String, &String)| match column.split(' ').collect::<Vec<_>>()[..] {
             [number, name] if number.starts_with('Q') => Some((name.to_owned(), cell.parse().ok())),
             _ => None,

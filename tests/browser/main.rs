@@ -13,4 +13,5 @@ mod page;
 mod reference;
 mod results;
 mod running;
+pub mod teaching;
 mod templates;

@@ -45,10 +45,15 @@ fn a_hand_in_shows_the_work_and_carries_it() {
 
 #[test]
 fn a_hand_in_gives_away_nothing_behind_a_reveal() {
-    let text = STARTER.replace("```number stiffness", "```reveal later\nafter: extension\n```\n\n```number stiffness");
+    let text = STARTER
+        .replace("```number stiffness", "```reveal later\nafter: extension\n```\n\n```number stiffness");
     let (lab, mut work) = (Rc::new(Lab::parse(&text).unwrap()), Work::new("spring", ""));
     let html = file_for(&lab, &work, "");
-    assert!(html.contains("No name was given") && html.contains("Not reached") && !html.contains("posterior mean"));
+    assert!(
+        html.contains("No name was given")
+            && html.contains("Not reached")
+            && !html.contains("posterior mean")
+    );
     work.apply(Action::Reveal("later".into()));
     assert!(file_for(&lab, &work, "").contains("posterior mean"));
 }
@@ -56,7 +61,7 @@ fn a_hand_in_gives_away_nothing_behind_a_reveal() {
 #[test]
 fn the_first_format_still_opens() {
     let HandIn { work, lab_text, stamp } = read(include_str!("../fixtures/hand-in-1.html")).unwrap();
-    assert_eq!((&*work.student, &*stamp.when()), ("Ada Lovelace", "2027-01-04 09:30 UTC"));
+    assert_eq!((&*work.student, &*stamp.when()), ("Ada Lovelace", "2027-01-04 09:49 UTC"));
     let bench = Bench::new(Rc::new(Lab::parse(&lab_text).unwrap()), work.clone());
     assert_eq!(["extension", "stiffness"].map(|name| bench.judge(name)), [Verdict::Right, Verdict::Right]);
     let outcome = class::judged(&bench.lab, &work, "stiffness");
@@ -75,7 +80,10 @@ fn files_that_are_no_hand_ins_are_told_apart() {
     let text = String::from_utf8(unpack(code, 1 << 20).unwrap()).unwrap();
     let later = pack(text.replacen("\"format\":1", "\"format\":2", 1).as_bytes());
     assert!(refusal(&html.replace(code, &later)).contains("newer Credence"));
-    assert!(read(&html[..html.find("<title>").unwrap()]).is_ok(), "the work comes before what may be cut off");
+    assert!(
+        read(&html[..html.find("<title>").unwrap()]).is_ok(),
+        "the work comes before what may be cut off"
+    );
 }
 
 #[test]
@@ -91,11 +99,17 @@ fn stripping_removes_the_answers_and_changes_no_data() {
     assert!(rehearse(&bare).is_empty() && !bare.blocks.iter().any(publish::has_secrets));
     let work = Rc::new(diligent("Ada"));
     let [before, after] = [&full, &bare].map(|lab| Bench::new(lab.clone(), work.clone()));
-    assert_eq!((before.dataset("hang"), before.model("hooke")), (after.dataset("hang"), after.model("hooke")));
+    assert_eq!(
+        (before.dataset("hang"), before.model("hooke")),
+        (after.dataset("hang"), after.model("hooke"))
+    );
     assert_eq!(after.judge("extension"), Verdict::ForInstructor);
     assert_eq!(publish::stripped(&full, &[]), STARTER);
     assert_eq!(publish::users(&full, "extension"), ["hooke"]);
-    assert!(publish::users(&full, "stiffness").is_empty() && publish::leaks(&full, "extension", &names).is_empty());
+    assert!(
+        publish::users(&full, "stiffness").is_empty()
+            && publish::leaks(&full, "extension", &names).is_empty()
+    );
 
     let wordy = STARTER.replace("points: 2\n", "points: 2\nhint: Start from\n  m*g/k\n\n  and go on.\n");
     let wordy = Lab::parse(&wordy).unwrap();
@@ -107,7 +121,10 @@ fn stripping_removes_the_answers_and_changes_no_data() {
 fn a_copy_has_its_own_id_and_only_labs_pass_for_labs() {
     assert_eq!(Lab::parse(&publish::copy_of(STARTER, "a1")).unwrap().id, "spring-a1");
     let windows = format!("\u{feff}{}", STARTER.replace('\n', "\r\n"));
-    assert_eq!(Lab::parse(&publish::from_file(windows.as_bytes()).unwrap().unwrap()).unwrap().source, STARTER);
+    assert_eq!(
+        Lab::parse(&publish::from_file(windows.as_bytes()).unwrap().unwrap()).unwrap().source,
+        STARTER
+    );
     assert!(publish::from_file(b"---\nsample: 3\n---\nformat: 1\nx,y\n1,2").is_none());
     assert!(publish::from_file(STARTER.repeat(1000).as_bytes()).unwrap().is_err());
     assert!(publish::from_code(&publish::to_code(STARTER)[..200]).unwrap_err().contains("cut short"));

@@ -6,6 +6,9 @@ use zip::ZipArchive;
 
 pub const MAX_FILES: usize = 5000;
 
+/// Of all the files together.
+const MAX_UNPACKED: u64 = 256 << 20;
+
 pub trait Source: Read + Seek {}
 
 impl<T: Read + Seek> Source for T {}
@@ -14,6 +17,7 @@ impl<T: Read + Seek> Source for T {}
 pub struct Archive {
     zip: ZipArchive<Box<dyn Source>>,
     next: usize,
+    room: u64,
 }
 
 impl Archive {
@@ -22,7 +26,7 @@ impl Archive {
             ZipArchive::new(source).map_err(|_| "This zip is damaged or cut short. Download it again.")?;
         match zip.len() {
             0 => Err("This zip is empty.".to_owned()),
-            1..=MAX_FILES => Ok(Self { zip, next: 0 }),
+            1..=MAX_FILES => Ok(Self { zip, next: 0, room: MAX_UNPACKED }),
             _ => Err(format!("This zip has more than the limit of {MAX_FILES} files.")),
         }
     }
@@ -46,7 +50,19 @@ impl Iterator for Archive {
                 continue;
             }
             let file = self.zip.by_index(idx).map_err(|error| format!("It could not be unpacked ({error})."));
-            return Some((path, file.and_then(|mut file| HandIn::read(&mut file))));
+            let read = file.and_then(|file| {
+                let mut file = file.take(self.room);
+                let read = HandIn::read(&mut file);
+                self.room = file.limit();
+                read.map_err(|reason| match self.room {
+                    0 => format!(
+                        "The zip's files came to more than the limit of {} MB before it.",
+                        MAX_UNPACKED >> 20
+                    ),
+                    _ => reason,
+                })
+            });
+            return Some((path, read));
         }
     }
 }

@@ -156,7 +156,11 @@ impl Pile {
                     if loser.digest == kept.digest { "a duplicate of" } else { "an earlier version of" };
                 refuse(&loser, format!("It is {kind} {}.", kept.path));
             } else {
-                class.insert(class.partition_point(|other| other.key <= script.key), script.clone());
+                let name = script.name().to_lowercase();
+                class.insert(
+                    class.partition_point(|other| other.name().to_lowercase() <= name),
+                    script.clone(),
+                );
             }
         }
         (class, refused)

@@ -6,7 +6,7 @@ mod source;
 use super::drafts::Draft;
 use super::local::{use_foreign_changes, use_guard};
 use super::{bar, start};
-use crate::lab::{Lab, Mistake, Work, rehearse};
+use crate::lab::{Action, Content, Lab, Mistake, Work, rehearse};
 use crate::ui::app::Screen;
 use crate::ui::dialog::Dialog;
 use crate::ui::download::download;
@@ -16,6 +16,7 @@ use gloo_timers::future::TimeoutFuture;
 use publishing::Publishing;
 use source::Source;
 use std::rc::Rc;
+use web_sys::Element;
 use yew::prelude::*;
 
 const PAUSE_MS: u32 = 350;
@@ -44,7 +45,12 @@ pub fn Author(AuthorProps { draft: name }: &AuthorProps) -> Html {
     use_guard(!is_saved);
     let student = use_state_eq(|| "A. Student".to_owned());
     let id = lab.as_ref().map(|lab| lab.id.clone()).unwrap_or_default();
-    let work = use_memo((id.clone(), (*student).clone()), |(id, student)| Work::new(id, student));
+    let (is_solved, preview) = (use_state_eq(|| false), use_node_ref());
+    let visitor = format!("{id} {} {}", *is_solved, *student);
+    let work = use_memo(visitor.clone(), |_| match lab.as_ref().filter(|_| *is_solved) {
+        Some(lab) => solved(lab, &student),
+        None => Work::new(&id, &student),
+    });
     let Some(draft) = draft else {
         return html! {
             <Screen title="No such draft" class="page" header={bar(Html::default())}>
@@ -73,6 +79,14 @@ pub fn Author(AuthorProps { draft: name }: &AuthorProps) -> Html {
             Ok(())
         }
     };
+    let onpoint = {
+        let (lab, preview) = (lab.clone(), preview.clone());
+        move |line| _ = lab.as_ref().map(|lab| follow(lab, line, &preview))
+    };
+    let solve = {
+        let is_solved = is_solved.clone();
+        move |_| is_solved.set(!*is_solved)
+    };
     let controls = html! {
         <>
             if is_saved { <span class="hint saved">{ "Saved in this browser" }</span> }
@@ -99,16 +113,36 @@ pub fn Author(AuthorProps { draft: name }: &AuthorProps) -> Html {
     html! {
         <Screen title={draft.title().to_owned()} class="author" {header}>
             <h1 class="visually-hidden">{ "Write a lab" }</h1>
-            <Source {text} mistakes={review.mistakes.clone()} {is_checked} {onwrite} />
-            <section class="author-preview" aria-label="Preview" tabindex="0">
+            <Source {text} mistakes={review.mistakes.clone()} {is_checked} {onwrite} {onpoint} />
+            <section ref={preview} class="author-preview" aria-label="Preview" tabindex="0">
                 <div class="author-as hint">
                     { "Preview as" }<Field label="Preview as" value={(*student).clone()} onedit={rename} />
+                    <label><input type="checkbox" checked={*is_solved} onchange={solve} />{ " With worked formulas, and all revealed" }</label>
                     if lab.as_ref().is_some_and(|lab| lab.source != *review.text) { { "This is the last version that could be read." } }
                 </div>
-                <div>if let Some(lab) = lab { <LabView key={format!("{} {}", lab.id, *student)} lab={lab.clone()} {work} /> }</div>
+                <div>if let Some(lab) = lab { <LabView key={visitor} lab={lab.clone()} {work} /> }</div>
             </section>
         </Screen>
     }
+}
+
+fn solved(lab: &Lab, student: &str) -> Work {
+    let mut work = Work::worked(lab, student);
+    let reveals = lab.blocks.iter().filter(|block| matches!(block.content, Content::Reveal(_)));
+    reveals.for_each(|block| work.apply(Action::Reveal(block.name.clone())));
+    work
+}
+
+/// Scrolls the preview, and nothing around it, to the last block on show that starts by this line.
+fn follow(lab: &Lab, line: usize, preview: &NodeRef) -> Option<()> {
+    let preview = preview.cast::<Element>()?;
+    let mut earlier = lab.blocks.iter().rev().filter(|block| block.line <= line);
+    let block =
+        earlier.find_map(|block| preview.query_selector(&format!("[data-block='{}']", block.name)).ok()?);
+    let top = |element: &Element| element.get_bounding_client_rect().top() as i32;
+    let place = block.map_or(0, |block| preview.scroll_top() + top(&block) - top(&preview));
+    preview.set_scroll_top(place - preview.client_height() / 4);
+    Some(())
 }
 
 /// The last version that could be read as a lab, and the mistakes that were found when the typing last paused.

@@ -11,7 +11,7 @@ use super::files::use_drop;
 use super::local::use_guard;
 use super::{FileButton, bar, use_site_labs};
 use crate::lab::marking::{Gradebook, Refused, Row, Script};
-use crate::lab::{Lab, Work};
+use crate::lab::{Form, Lab, Work};
 use crate::ui::app::Screen;
 use crate::ui::dialog::Dialog;
 use crate::ui::lab::LabView;
@@ -67,6 +67,12 @@ pub fn Marking() -> Html {
         Some(label) => copy.label == *label,
         None => Some(&copy.lab.id) == (*commonest).as_ref(),
     });
+    let questions = copy.iter().flat_map(|copy| copy.lab.questions());
+    let n_stripped = questions
+        .filter(|(_, question)| {
+            !question.is_checked() && !matches!(question.form, Form::Predict(_) | Form::Text(_))
+        })
+        .count();
     let options = copies.iter().map(|copy| (&*copy.label, &*copy.label));
     let options = copy.is_none().then_some(("", "Choose…")).into_iter().chain(options);
     let choose = chosen.setter();
@@ -89,6 +95,11 @@ pub fn Marking() -> Html {
                 if let Some(id) = (*commonest).as_ref().filter(|_| copy.is_none()) {
                     <p class="notice warning">{ format!("These hand-ins are for the lab “{id}”. Open your own copy of it, with its answers.") }</p>
                 }
+                if n_stripped > 0 {
+                    <p class="notice warning">
+                        { format!("This copy has no answer to {}, which you would have to mark by hand. Is it the one that students were given?", counted(n_stripped, "question")) }
+                    </p>
+                }
                 if copy.is_none() { { left_out(intake.pile.unreadable()) } }
             </section>
             if let Some(copy) = copy.filter(|_| !intake.pile.is_empty()) {
@@ -110,7 +121,14 @@ fn use_copies(intake: &Intake) -> Rc<Vec<Copy>> {
         });
         let site = site.iter().flat_map(|labs| labs.iter());
         let site = site.map(|lab| Copy { label: format!("{} (this site)", lab.title), lab: lab.clone() });
-        files.iter().cloned().chain(drafts).chain(site).collect()
+        let mut copies = Vec::<Copy>::new();
+        for mut copy in files.iter().cloned().chain(drafts).chain(site) {
+            if copies.iter().any(|other| other.label == copy.label) {
+                copy.label += &format!(" [{}]", copies.len() + 1);
+            }
+            copies.push(copy);
+        }
+        copies
     })
 }
 

@@ -38,9 +38,11 @@ pub fn diligent(name: &str) -> Work {
     let (lab, mut work) = (lab(), Work::new("spring", name));
     work.apply(Action::Submit("extension".into(), "g * m / k".into()));
     work.apply(Action::Write("why".into(), "It doubles, as $\\sigma_k \\propto \\sigma$.".into()));
+    work.apply(Action::State("fit".into(), serde_json::json!({ "made": {} })));
     let Content::Widget(widget) = &lab.block("fit").unwrap().content else { panic!("`fit` is a widget") };
     let bench = Bench::new(lab.clone(), Rc::new(work.clone()));
-    let reports = Vec::from_iter(widget.specs("fit", &bench).unwrap().into_iter().map(|spec| fit(spec).unwrap()));
+    let reports =
+        Vec::from_iter(widget.specs("fit", &bench).unwrap().into_iter().map(|spec| fit(spec).unwrap()));
     let numbers = widget.numbers("fit", &bench, &Vec::from_iter(&reports)).unwrap();
     work.apply(Action::Found("fit".into(), numbers.clone()));
     work.apply(Action::SubmitNumber("stiffness".into(), format!("{:.1}", numbers["k.mean"])));
@@ -49,7 +51,7 @@ pub fn diligent(name: &str) -> Work {
 
 pub fn judged(lab: &Rc<Lab>, work: &Work, question: &str) -> Outcome {
     let bench = Bench::new(lab.clone(), Rc::new(work.clone()));
-    futures::executor::block_on(judge(&bench, question, &|spec| async { fit(spec) }.boxed_local()))
+    judge(&bench, question, &|spec| async { fit(spec) }.boxed_local()).now_or_never().unwrap()
 }
 
 pub fn file(work: &Work, time: &str) -> String {

@@ -11,12 +11,15 @@ use std::rc::Rc;
 
 fn pile(files: &[(String, String)]) -> Pile {
     let mut pile = Pile::default();
-    Archive::open(Box::new(Cursor::new(zipped(files)))).unwrap().for_each(|(path, read)| pile.add(path, read));
+    Archive::open(Box::new(Cursor::new(zipped(files))))
+        .unwrap()
+        .for_each(|(path, read)| pile.add(path, read));
     pile
 }
 
 fn records(csv: &[u8], delimiter: u8) -> Vec<Vec<String>> {
-    let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(csv);
+    let reader =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(csv);
     reader.into_records().map(|record| record.unwrap().iter().map(str::to_owned).collect()).collect()
 }
 
@@ -40,7 +43,8 @@ fn results_in_the_file_count_for_nothing() {
     playful.apply(Action::TakeWorked("extension".into(), "m * g / k".into()));
     assert_eq!(outcomes(&lab, &playful), [Outcome::Worked, Outcome::Right, Outcome::ToRead]);
 
-    let corrected = Rc::new(Lab::parse(&STARTER.replace("answer: m * g / k", "answer: 2 * m * g / k")).unwrap());
+    let corrected =
+        Rc::new(Lab::parse(&STARTER.replace("answer: m * g / k", "answer: 2 * m * g / k")).unwrap());
     assert_eq!(judged(&corrected, &honest, "extension"), Outcome::Wrong);
     let bare = Rc::new(Lab::parse(&publish::stripped(&lab, &["stiffness".into()])).unwrap());
     assert_eq!(judged(&bare, &honest, "stiffness"), Outcome::ToRead);
@@ -63,7 +67,12 @@ fn ids_come_from_the_part_of_a_name_that_the_platform_wrote() {
         ("spring-Ada.html", None),
         ("lab_3_final.html", None),
     ] {
-        let expected = expected.map(|(platform, id, name, is_late)| Sender { platform, id: id.into(), name: name.into(), is_late });
+        let expected = expected.map(|(platform, id, name, is_late)| Sender {
+            platform,
+            id: id.into(),
+            name: name.into(),
+            is_late,
+        });
         assert_eq!(Sender::of(path), expected, "{path}");
     }
 }
@@ -88,16 +97,25 @@ fn bad_files_are_reported_and_the_rest_are_kept() {
     let pile = pile(&files.map(|(path, text)| (path.to_owned(), text)));
     assert_eq!(pile.commonest_lab(), Some("spring"));
     let (class, refused) = pile.sorted("spring");
-    assert_eq!(Vec::from_iter(class.iter().map(|script| &script.path[..5])), ["gu_7_", "ada_1", "bo_2_", "cy_LA"]);
-    assert_eq!((class[0].name(), &*class[1].work), ("gu", &later));
-    let reasons = [("ed", "damaged"), ("fi", "not a Credence"), ("ada", "earlier"), ("bo", "duplicate"), ("di", "“cosine”")];
+    assert_eq!(
+        Vec::from_iter(class.iter().map(|script| &script.path[..5])),
+        ["ada_1", "bo_2_", "cy_LA", "gu_7_"]
+    );
+    assert_eq!((class[3].name(), &*class[0].work), ("gu", &later));
+    let reasons = [
+        ("ed", "damaged"),
+        ("fi", "not a Credence"),
+        ("ada", "earlier"),
+        ("bo", "duplicate"),
+        ("di", "“cosine”"),
+    ];
     assert_eq!(refused.len(), reasons.len());
     for (refused, (who, why)) in refused.iter().zip(reasons) {
         assert!(refused.path.starts_with(who) && refused.reason.contains(why), "{refused:?}");
     }
-    assert_eq!(class[3].remarks(&class), ["Late.", "Same name as in bo_2_12_lab.html."]);
-    assert_eq!(class[2].mark_id("why"), class[3].mark_id("why"), "a pair is marked once");
-    assert_ne!(class[1].mark_id("extension"), class[2].mark_id("extension"));
+    assert_eq!(class[2].remarks(&class), ["Late.", "Same name as in bo_2_12_lab.html."]);
+    assert_eq!(class[1].mark_id("why"), class[2].mark_id("why"), "a pair is marked once");
+    assert_ne!(class[0].mark_id("extension"), class[1].mark_id("extension"));
 
     let zip = zipped(&[("a.html".into(), file(&ada, ""))]);
     assert!(Archive::open(Box::new(Cursor::new(zip[..zip.len() / 2].to_vec()))).is_err());
@@ -105,10 +123,16 @@ fn bad_files_are_reported_and_the_rest_are_kept() {
 
 #[test]
 fn gradebooks_have_the_columns_that_their_importers_look_for() {
-    let files = [("ada_1_10_a.html", "Ada"), ("Bo B_22_assignsubmission_file/b.html", "Bo"), ("c.html", "Cy")];
-    let (class, _) = pile(&files.map(|(path, name)| (path.to_owned(), file(&Work::new("spring", name), "")))).sorted("spring");
-    let marks = |last| vec![(Some(0.1), String::new()), (Some(0.2), "k < 30".to_owned()), (last, String::new())];
-    let rows = class.into_iter().zip([Some(2.0), Some(0.0), None]).map(|(script, last)| Row { script, marks: marks(last) });
+    let files =
+        [("ada_1_10_a.html", "Ada"), ("Bo B_22_assignsubmission_file/b.html", "Bo"), ("c.html", "Cy")];
+    let (class, _) = pile(&files.map(|(path, name)| (path.to_owned(), file(&Work::new("spring", name), ""))))
+        .sorted("spring");
+    let marks =
+        |last| vec![(Some(0.1), String::new()), (Some(0.2), "k < 30".to_owned()), (last, String::new())];
+    let rows = class
+        .into_iter()
+        .zip([Some(2.0), Some(0.0), None])
+        .map(|(script, last)| Row { script, marks: marks(last) });
     let book = Gradebook { lab: &lab(), rows: rows.collect() };
     assert_eq!(
         String::from_utf8(book.for_canvas()).unwrap(),
@@ -120,7 +144,10 @@ fn gradebooks_have_the_columns_that_their_importers_look_for() {
     );
     assert_eq!(records(&book.detailed(), b',')[1][5..], ["2.3", "4", "0.1", "", "0.2", "k < 30", "2", ""]);
 
-    assert_eq!([" 1,5", "", "-0"].map(|text| Mark::parse_points(text, 2.0)), [Ok(Some(1.5)), Ok(None), Ok(Some(0.0))]);
+    assert_eq!(
+        [" 1,5", "", "-0"].map(|text| Mark::parse_points(text, 2.0)),
+        [Ok(Some(1.5)), Ok(None), Ok(Some(0.0))]
+    );
     assert!(["2.5", "-1", "NaN", "two"].iter().all(|text| Mark::parse_points(text, 2.0).is_err()));
     let mark = Mark { points: Some(1.5), ..Mark::default() };
     assert_eq!([2.0, 1.0].map(|most| mark.score(Some(&Outcome::ToRead), most)), [Some(1.5), None]);

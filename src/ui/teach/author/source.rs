@@ -17,10 +17,12 @@ pub struct SourceProps {
     /// Whether the mistakes are those of this very text.
     pub is_checked: bool,
     pub onwrite: Callback<String>,
+    /// With the number of the line that was clicked.
+    pub onpoint: Callback<usize>,
 }
 
 #[function_component]
-pub fn Source(SourceProps { text, mistakes, is_checked, onwrite }: &SourceProps) -> Html {
+pub fn Source(SourceProps { text, mistakes, is_checked, onwrite, onpoint }: &SourceProps) -> Html {
     let (area, backdrop) = (use_node_ref(), use_node_ref());
     let mut is_in_block = false;
     let row = |(idx, line): (usize, &str)| {
@@ -46,6 +48,11 @@ pub fn Source(SourceProps { text, mistakes, is_checked, onwrite }: &SourceProps)
     };
     let oninput =
         onwrite.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    let onclick = onpoint.reform(|event: MouseEvent| {
+        let area = event.target_unchecked_into::<HtmlTextAreaElement>();
+        let caret = area.selection_start().ok().flatten().unwrap_or(0) as usize;
+        area.value().encode_utf16().take(caret).filter(|&unit| unit == u16::from(b'\n')).count() + 1
+    });
     let status = if mistakes.is_empty() {
         "No mistakes found.".to_owned()
     } else {
@@ -64,7 +71,7 @@ pub fn Source(SourceProps { text, mistakes, is_checked, onwrite }: &SourceProps)
                     </div>
                     <textarea ref={area.clone()} aria-label="The lab's text" aria-describedby="author-status" spellcheck="false"
                         aria-invalid={(!mistakes.is_empty()).to_string()} autocapitalize="off" autocomplete="off"
-                        autocorrect="off" value={text.clone()} {oninput} />
+                        autocorrect="off" value={text.clone()} {oninput} {onclick} />
                 </div>
             </div>
             <p id="author-status" class="hint" role="status" aria-busy={(!is_checked).to_string()}>{ status }</p>

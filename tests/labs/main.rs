@@ -1,0 +1,3 @@
+//! The lab format, and the labs that are written in it.
+
+mod teaching;
