@@ -192,13 +192,13 @@ impl Browser {
             let found = self.attempt(self.client.execute(FIND_BUTTON, vec![name.into()]))?;
             let id = found[ELEMENT_KEY].as_str().ok_or("no visible, enabled button has that name")?;
             let button = Element::from_element_id(self.client.clone(), ElementRef::from(id.to_owned()));
-            self.attempt(button.click())
+            self.attempt(self.click_in_view(button))
         });
     }
 
     /// Clicks the first element that matches `css`.
     pub fn click(&self, css: &str) {
-        self.with_element("click", css, async |element| element.click().await);
+        self.with_element("click", css, async |element| self.click_in_view(element).await);
     }
 
     /// Replaces a field's value at a stroke, as pasting would, and fires `input` and `change`.
@@ -285,6 +285,17 @@ impl Browser {
     pub fn devtools(&self, command: &str, parameters: Value) -> Value {
         let body = json!({ "cmd": command, "params": parameters });
         self.must(command, self.client.issue_cmd(Extension { path: "goog/cdp/execute", body }))
+    }
+
+    /// WebDriver scrolls an element only to the edge, where a sticky bar may cover it. The next try has it clear.
+    async fn click_in_view(&self, element: Element) -> Result<(), CmdError> {
+        let clicked = element.click().await;
+        if clicked.is_err() {
+            self.client
+                .execute("arguments[0].scrollIntoView({ block: 'center' })", vec![json!(element)])
+                .await?;
+        }
+        clicked
     }
 
     async fn evaluate(&self, expression: &str) -> Result<Value, CmdError> {
