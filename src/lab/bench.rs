@@ -2,20 +2,20 @@
 
 use super::data::{Drawn, Wanted, completed};
 use super::formula::{literal, names, places, plain, with_values};
+use super::recent::Recent;
 use super::{Block, Content, Data, Form, Lab, Numbers, Question, Work, student, unknown};
 use crate::data::{Table, Values};
 use crate::infer::Settings;
 use crate::model::Source;
 use crate::project::dataset::single_value;
 use crate::project::{Dataset, NamedModel, Origin, Project, Spec};
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 const MAX_DEPTH: usize = 12;
 const MAX_PLACES: usize = 2000;
 const MAX_BYTES: usize = 1_000_000;
-const N_REMEMBERED: usize = 24;
 
 #[derive(Clone)]
 pub struct Bench {
@@ -277,26 +277,6 @@ impl Bench {
 
     pub fn spec(&self, subject: &Subject, settings: Settings) -> Result<Spec, Hitch> {
         Ok(Spec { settings, ..self.project(subject)?.spec(0) })
-    }
-}
-
-/// The results for the keys that were last asked for.
-struct Recent<K, V>(RefCell<Vec<(K, V)>>);
-
-impl<K, V> Default for Recent<K, V> {
-    fn default() -> Self {
-        Self(RefCell::default())
-    }
-}
-
-impl<K: PartialEq, V: Clone> Recent<K, V> {
-    fn get(&self, key: K, work_out: impl FnOnce(&K) -> V) -> V {
-        let mut entries = self.0.borrow_mut();
-        let known = entries.iter().position(|(known, _)| *known == key).map(|at| entries.remove(at).1);
-        let value = known.unwrap_or_else(|| work_out(&key));
-        entries.truncate(N_REMEMBERED - 1);
-        entries.insert(0, (key, value.clone()));
-        value
     }
 }
 

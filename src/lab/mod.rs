@@ -12,6 +12,7 @@ mod parse;
 pub mod prose;
 pub mod publish;
 pub mod question;
+mod recent;
 mod rehearsal;
 pub mod student;
 pub mod widgets;

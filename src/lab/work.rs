@@ -38,6 +38,8 @@ pub struct Moment {
     pub moved: BTreeMap<String, Vec<Moved>>,
     pub states: BTreeMap<String, Value>,
     pub numbers: BTreeMap<String, Numbers>,
+    /// In an answer's moment, the data that a file stood in for.
+    pub files: BTreeSet<String>,
 }
 
 /// A cell that was dragged. Rows count from zero.
@@ -102,8 +104,10 @@ impl Work {
             Action::Unmove(name) => _ = now.moved.remove(&name),
             Action::Table(name, dataset) => {
                 now.moved.remove(&name);
-                // A moment holds no tables, so its numbers could no longer be worked out again.
-                self.answers.values_mut().for_each(|answer| answer.moment = None);
+                // A moment that relied on the file which now goes could no longer be worked out again.
+                for answer in self.answers.values_mut() {
+                    answer.moment.take_if(|moment| moment.files.contains(&name));
+                }
                 match dataset {
                     Some(dataset) => self.tables.insert(name.clone(), Dataset { name, ..dataset }),
                     None => self.tables.remove(&name),
@@ -122,7 +126,10 @@ impl Work {
             Action::Write(name, _) if self.revealed.contains(&name) => {}
             Action::Write(name, text) => self.answers.entry(name).or_default().text = text,
             Action::Submit(name, text) => _ = self.submit(name, text),
-            Action::SubmitNumber(name, text) => self.submit(name, text).moment = Some(self.now.clone()),
+            Action::SubmitNumber(name, text) => {
+                let moment = Moment { files: self.tables.keys().cloned().collect(), ..now.clone() };
+                self.submit(name, text).moment = Some(moment);
+            }
             Action::TakeWorked(name, text) => {
                 let answer = self.answers.entry(name).or_default();
                 (answer.text, answer.draft, answer.is_worked) = (text, None, true);
@@ -149,10 +156,11 @@ impl Work {
         self.now.states.get(widget).and_then(|state| T::deserialize(state).ok()).unwrap_or_default()
     }
 
-    /// The work with its knobs and widgets as they stood when the question was answered.
+    /// The work with its knobs, widgets and files as they stood when the question was answered.
     pub fn as_answered(&self, question: &str) -> Self {
         let mut work = self.clone();
         if let Some(moment) = work.answers.get_mut(question).and_then(|answer| answer.moment.take()) {
+            work.tables.retain(|name, _| moment.files.contains(name));
             work.now = moment;
         }
         work

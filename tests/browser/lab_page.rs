@@ -109,7 +109,7 @@ fn a_student_answers_every_kind_of_question() {
     assert!(page.is_judged("loglike", "right").contains("worked answer"));
     assert_eq!(page.n_unanswered(), 0);
     page.load_file("day", "events.txt", b"1.5\n2.5\n70\n");
-    page.is_judged("rate", "wrong");
+    page.is_judged("rate", "right");
     page.answer("rate", "0.03", "right");
     page.answer("total", "r", "wrong");
     page.eval("document.querySelectorAll('details').forEach(details => details.open = true)");
@@ -118,6 +118,7 @@ fn a_student_answers_every_kind_of_question() {
     page.shows(&block("day"), "3 rows of t, from events.txt");
     page.press("day", "Back to the lab's data");
     page.shows(&block("day"), &format!("{n_events} rows"));
+    page.is_judged("rate", "wrong");
     page.assert_no_errors();
 }
 

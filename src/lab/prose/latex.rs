@@ -5,10 +5,12 @@ use super::{Element, Node};
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
 
 const MAX_BYTES: usize = 2000;
+/// The parser recurses on a command that is the argument of another.
+const MAX_COMMANDS: usize = 100;
 const MAX_DEPTH: usize = 60;
-/// A macro can stand for far more than it takes to write.
-const DEFINITIONS: [&str; 8] =
-    ["def", "edef", "gdef", "let", "futurelet", "newcommand", "renewcommand", "providecommand"];
+/// A macro can stand for far more than it takes to write, and the parser panics at a malformed `\char`.
+const REFUSED: [&str; 9] =
+    ["def", "edef", "gdef", "let", "futurelet", "newcommand", "renewcommand", "providecommand", "char"];
 const TAGS: [&str; 22] = [
     "math",
     "mi",
@@ -53,13 +55,13 @@ const ATTRIBUTES: [&str; 16] = [
 ];
 
 pub fn typeset(latex: &str, is_display: bool) -> Result<Node, String> {
-    if latex.len() > MAX_BYTES {
-        return Err(format!("it is longer than {MAX_BYTES} characters"));
+    if latex.len() > MAX_BYTES || latex.matches('\\').count() > MAX_COMMANDS {
+        return Err(format!("it has more than {MAX_BYTES} characters or {MAX_COMMANDS} backslashes"));
     }
     let mut commands =
-        latex.split('\\').skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphabetic()).next());
-    if commands.any(|command| DEFINITIONS.contains(&command)) {
-        return Err("macros cannot be defined".to_owned());
+        latex.split('\\').skip(1).filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphabetic()).next());
+    if commands.any(|command| REFUSED.contains(&command)) {
+        return Err("macros and `\\char` cannot be used".to_owned());
     }
     let storage = Storage::new();
     let events = Parser::new(latex, &storage).collect::<Result<Vec<_>, _>>().map_err(|error| {
@@ -73,7 +75,8 @@ pub fn typeset(latex: &str, is_display: bool) -> Result<Node, String> {
     let mut mathml = String::new();
     push_mathml(&mut mathml, events.into_iter().map(Ok::<_, std::fmt::Error>), config)
         .map_err(|error| error.to_string())?;
-    let math = tree(&mathml.replace("><<", ">&lt;<")).ok_or("it is incomplete, or nested too deeply")?;
+    let math = tree(&mathml.replace("<<", "&lt;<").replace("<\u{338}", "≮"))
+        .ok_or("it is incomplete, or nested too deeply")?;
     Ok(Node::Element(if is_display { math.with("display", "block") } else { math }))
 }
 

@@ -4,6 +4,7 @@ use super::{Slip, Verdict, slips};
 use crate::data::{Column, Table, require_name};
 use crate::lab::formula::{names, plain};
 use crate::lab::options::range;
+use crate::lab::recent::Recent;
 use crate::lab::student::hash;
 use crate::lab::{Options, Prose};
 use crate::math::random;
@@ -21,6 +22,7 @@ pub struct Formula {
     /// Further names that an answer may use, each with its formula.
     lets: Vec<(String, String)>,
     slips: Vec<Slip>,
+    understood: Recent<String, Result<String, String>>,
 }
 
 struct Variable {
@@ -45,8 +47,14 @@ impl Formula {
             require_name(name.trim())?;
             Ok((name.trim().to_owned(), plain(formula)?))
         });
-        let mut form =
-            Self { label: options.prose("label"), answer: None, variables, lets, slips: slips(options) };
+        let mut form = Self {
+            label: options.prose("label"),
+            answer: None,
+            variables,
+            lets,
+            slips: slips(options),
+            understood: Recent::default(),
+        };
         if let Some(answer) = options.raw("answer") {
             form.answer = form.spelt_out(&answer).map_err(|why| options.complain("answer", why)).ok();
         }
@@ -72,8 +80,10 @@ impl Formula {
 
     /// What was typed as a formula of the model language, if it can be worked out, be it right or wrong.
     pub fn understood(&self, typed: &str) -> Result<String, String> {
-        self.values(typed, &self.points()?)?;
-        self.spelt_out(typed)
+        self.understood.get(typed.to_owned(), |typed| {
+            self.values(typed, &self.points()?)?;
+            self.spelt_out(typed)
+        })
     }
 
     fn points(&self) -> Result<Table, String> {

@@ -144,7 +144,6 @@ fn Columns(ColumnsProps { file_name, opened, wanted, ondone }: &ColumnsProps) ->
             <div>{ for wanted.iter().enumerate().map(row) }</div>
             <div>{ sentences("notice warning", warnings) }</div>
             if let Err(why) = &picked { <p class="field-error" role="alert">{ prose(why) }</p> }
-            <p class="hint">{ "Numbers that you have already given will be checked against these data." }</p>
             <div class="choices">
                 <button type="button" disabled={dataset.is_none()} onclick={ondone.reform(move |_| dataset.clone())}>{ "Use these data" }</button>
                 { button("Cancel", ondone.reform(|_| None)) }
