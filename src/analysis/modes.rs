@@ -2,7 +2,7 @@
 
 use crate::infer::{Estimate, Sample};
 use crate::math::stats::mean_and_sd;
-use crate::model::{Model, quoted_list};
+use crate::model::{Model, Parameter, quoted_list};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -39,26 +39,55 @@ pub fn arrange<'s>(model: &Model, sample: &'s Sample) -> Arranged<'s> {
     };
     let mut changes: Vec<String> = keys.iter().map(describe).collect();
     let probes = probes(&sample);
-    for (idx, parameter) in parameters.iter().enumerate() {
-        if let ([Some(low), Some(high)], Some(axis)) = (parameter.limits, parameter.coordinate)
-            && model.symmetry().is_periodic[axis]
-            && let Some(start) = best_cut(&sample.columns[idx], &probes, low, high)
-        {
-            sample.to_mut().columns[idx]
-                .iter_mut()
-                .for_each(|x| *x = start + (*x - start).rem_euclid(high - low));
-            changes.push(format!(
-                "`{}` wraps round, and is shown over a period that keeps its peak whole.",
-                parameter.name
-            ));
-        }
+    for idx in unwrap_phases(model, &mut sample, &probes) {
+        changes.push(format!(
+            "`{}` wraps round, and is shown over a period that keeps its peak whole.",
+            parameters[idx].name
+        ));
     }
-    let columns = &sample.columns[..parameters.len()];
+    let columns: Vec<&[f64]> = sample.columns[..parameters.len()].iter().map(Vec::as_slice).collect();
     let mut n_leaves = 0;
-    let tree = Split::grow(columns, probes, &mut n_leaves);
-    let leaves: Vec<usize> = (0..sample.n_draws()).map(|idx| tree.leaf_of(columns, idx)).collect();
+    let tree = Split::grow(&columns, probes, &mut n_leaves);
+    let leaves: Vec<usize> = (0..sample.n_draws()).map(|idx| tree.leaf_of(&columns, idx)).collect();
     let (modes, ranks) = summarise(&sample, &leaves, n_leaves);
     Arranged { mode_of: leaves.into_iter().map(|leaf| ranks[leaf]).collect(), sample, changes, modes }
+}
+
+/// Moves each periodic parameter by whole periods, and returns those that moved. Modes may fill the
+/// circle between them, so each group that the other parameters tell apart can have a range of its own.
+fn unwrap_phases(model: &Model, sample: &mut Cow<Sample>, probes: &[(usize, f64)]) -> Vec<usize> {
+    let range = |parameter: &Parameter| match (parameter.limits, parameter.coordinate) {
+        ([Some(low), Some(high)], Some(axis)) if model.symmetry().is_periodic[axis] => {
+            Some((low, high - low))
+        }
+        _ => None,
+    };
+    let ranges: Vec<_> = model.parts.parameters.iter().map(range).collect();
+    if ranges.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    let others = sample.columns.iter().zip(&ranges).filter(|found| found.1.is_none());
+    let (others, mut n_groups): (Vec<&[f64]>, _) = (others.map(|found| &found.0[..]).collect(), 0);
+    let tree = Split::grow(&others, probes.to_vec(), &mut n_groups);
+    let group_of: Vec<usize> = (0..sample.n_draws()).map(|idx| tree.leaf_of(&others, idx)).collect();
+    let mut groups = vec![Vec::new(); n_groups];
+    probes.iter().for_each(|probe| groups[group_of[probe.0]].push(*probe));
+
+    let unwrap = |&idx: &usize| {
+        let Some((low, period)) = ranges[idx] else { return false };
+        let cut = |probes: &[(usize, f64)], low| best_cut(&sample.columns[idx], probes, low, period);
+        let common = cut(probes, low);
+        let starts: Vec<_> =
+            groups.iter().map(|group| cut(group, common.unwrap_or(low)).or(common)).collect();
+        let is_moved = starts.iter().any(Option::is_some);
+        if is_moved {
+            for (x, &group) in sample.to_mut().columns[idx].iter_mut().zip(&group_of) {
+                *x = starts[group].map_or(*x, |start| start + (*x - start).rem_euclid(period));
+            }
+        }
+        is_moved
+    };
+    (0..ranges.len()).filter(unwrap).collect()
 }
 
 /// Distinct, nearly independent draws, each with the number of times it was picked.
@@ -70,12 +99,14 @@ fn probes(sample: &Sample) -> Vec<(usize, f64)> {
     picks.chunk_by(is_same).map(|copies| (copies[0], copies.len() as f64)).collect()
 }
 
-/// Where to start a periodic parameter's range, if the ends of its prior cut through a peak.
-fn best_cut(column: &[f64], probes: &[(usize, f64)], low: f64, high: f64) -> Option<f64> {
+/// Where to start a periodic parameter's range, if one that starts at `low` cuts through a peak.
+fn best_cut(column: &[f64], probes: &[(usize, f64)], low: f64, period: f64) -> Option<f64> {
     const N_BINS: usize = 36;
-    let (period, mut counts) = (high - low, [0.0; N_BINS]);
+    let mut counts = [0.0; N_BINS];
     for &(idx, weight) in probes {
-        counts[(((column[idx] - low) / period * N_BINS as f64) as usize).min(N_BINS - 1)] += weight;
+        counts
+            [(((column[idx] - low).rem_euclid(period) / period * N_BINS as f64) as usize).min(N_BINS - 1)] +=
+            weight;
     }
     // The weight near each bin edge, with nearer bins counting for more.
     let crowding = |edge: usize| {
@@ -103,7 +134,7 @@ enum Split {
 impl Split {
     const MAX_LEAVES: usize = 1000;
 
-    fn grow(columns: &[Vec<f64>], probes: Vec<(usize, f64)>, n_leaves: &mut usize) -> Self {
+    fn grow(columns: &[&[f64]], probes: Vec<(usize, f64)>, n_leaves: &mut usize) -> Self {
         let valleys = columns
             .iter()
             .enumerate()
@@ -119,7 +150,7 @@ impl Split {
         Self::Cut { column, at, sides: Box::new(sides.map(|side| Self::grow(columns, side, n_leaves))) }
     }
 
-    fn leaf_of(&self, columns: &[Vec<f64>], idx: usize) -> usize {
+    fn leaf_of(&self, columns: &[&[f64]], idx: usize) -> usize {
         match self {
             Self::Leaf(leaf) => *leaf,
             Self::Cut { column, at, sides } => {

@@ -23,13 +23,16 @@ pub struct CurvesProps {
     pub tables: Vec<Dataset>,
     #[prop_or_default]
     pub onpick: Option<Callback<RowId>>,
+    /// For a narrow column: the panels are taller, and folding is offered only where it reads better.
+    #[prop_or_default]
+    pub is_narrow: bool,
     /// Makes the points movable, and hears of a row, its column and the new value.
     #[prop_or_default]
     pub onpoint: Option<Callback<(RowId, String, f64)>>,
 }
 
 #[function_component]
-pub fn Curves(CurvesProps { posterior, title, x, tables, onpick, onpoint }: &CurvesProps) -> Html {
+pub fn Curves(CurvesProps { posterior, title, x, tables, onpick, onpoint, is_narrow }: &CurvesProps) -> Html {
     let (chosen, has_components) = (use_state_eq(Overlay::default), use_state_eq(|| false));
     let wants_folding = use_state_eq(|| None);
     let overlays: &[(Overlay, &str)] = match posterior.draws.is_empty() {
@@ -45,6 +48,7 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick, onpoint }: &Cur
     let showing = Showing { overlay, has_components: *has_components };
 
     let folding = *use_memo((posterior.clone(), x.clone()), |(posterior, x)| posterior.folding(x.as_deref()));
+    let folding = folding.filter(|&is_better| is_better || !is_narrow);
     let is_folded = folding.is_some_and(|is_better| wants_folding.unwrap_or(is_better));
     let window = use_state_eq(|| None);
     let onzoom = use_callback(window.setter(), |next, window| window.set(next));
@@ -63,7 +67,13 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick, onpoint }: &Cur
     let tables = if is_same_data { tables } else { &posterior.tables };
     let inputs = (stage.clone(), posterior.clone(), showing, tables.clone());
     let figures = use_memo(inputs, |(stage, posterior, showing, tables)| {
-        stage.fitted(posterior, *showing, tables).into_iter().map(Shared::new).collect::<Vec<_>>()
+        let mut figures = stage.fitted(posterior, *showing, tables);
+        for figure in figures.iter_mut().filter(|_| *is_narrow) {
+            if let Figure::Chart(chart) = figure {
+                chart.panels[0].weight = 1.1;
+            }
+        }
+        figures.into_iter().map(Shared::new).collect::<Vec<_>>()
     });
 
     let choice = |&(offered, name): &(Overlay, &str)| {

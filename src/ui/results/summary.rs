@@ -2,7 +2,7 @@
 
 use super::downloads::save_result;
 use crate::project::Findings;
-use crate::project::wording::{self, Tone};
+use crate::project::wording::{self, Cells, Tone};
 use crate::ui::shared::Shared;
 use crate::ui::state::runs::{Fitted, RunAction};
 use crate::ui::state::{Action, Dispatch};
@@ -47,7 +47,7 @@ pub fn Summary(SummaryProps { fitted, is_outdated, mode, onmode, is_kept, dispat
             </div>
             { sentences("notice error", &findings.troubles) }
             { table("Summary", &wording::summary_cells(findings)) }
-            { mode_table(findings, *mode, onmode) }
+            { mode_table(&wording::mode_cells(findings), *mode, onmode) }
             { fact_list(wording::facts(findings)) }
             { sentences("notes", wording::notes(findings)) }
             if let Some((dispatch, text)) = remedy {
@@ -75,8 +75,8 @@ pub fn tone_class(findings: &Findings) -> &'static str {
     }
 }
 
-pub fn mode_table(findings: &Findings, chosen: Option<usize>, onmode: &Callback<Option<usize>>) -> Html {
-    table_with("Modes", &wording::mode_cells(findings), |idx, name| {
+pub fn mode_table(cells: &Cells, chosen: Option<usize>, onmode: &Callback<Option<usize>>) -> Html {
+    table_with("Modes", cells, |idx, name| {
         let next = (chosen != Some(idx)).then_some(idx);
         toggle(&format!("Mode {name}"), next.is_none(), onmode.reform(move |_| next))
     })

@@ -1,6 +1,6 @@
 //! The figures and tables that an author can have a run show, on the page and in the hand-in.
 
-use super::numbers::correlations;
+use super::numbers::{correlations, n_modes};
 use crate::analysis::coverage::ellipse_share;
 use crate::analysis::curves::Framing;
 use crate::lab::{Exhibit, Options, unknown};
@@ -55,7 +55,7 @@ const MAX_TRACED: usize = 6;
 #[derive(Clone, PartialEq)]
 pub struct Display {
     parts: Vec<Part>,
-    /// Those of the corner plot and the traces. If it is empty, they are the first parameters.
+    /// Those of the corner plot, the traces and the modes. If it is empty, they are the first parameters.
     pub quantities: Vec<String>,
 }
 
@@ -116,9 +116,7 @@ impl Display {
         let mut spare = vec!["68% interval", "95% interval"];
         spare.retain(|_| !self.has(Part::Intervals));
         spare.extend((!findings.has_chains()).then_some("Effective draws"));
-        while let Some(idx) = header.iter().position(|heading| spare.contains(&heading.as_str())) {
-            rows.iter_mut().chain([&mut header]).for_each(|row| drop(row.remove(idx)));
-        }
+        (header, rows) = without((header, rows), |heading| spare.contains(&heading));
         let mut insert = |heading: &str, cell: &dyn Fn(usize) -> Option<String>| {
             header.insert(2, heading.to_owned());
             for (idx, row) in rows.iter_mut().enumerate() {
@@ -136,6 +134,15 @@ impl Display {
             });
         }
         (header, rows)
+    }
+
+    /// Those that are counted, with the chosen parameters of each.
+    pub fn modes(&self, findings: &Findings) -> Cells {
+        let mut cells = wording::mode_cells(findings);
+        cells.1.truncate(if self.has(Part::Modes) { n_modes(findings) } else { 0 });
+        let is_among = |names: &[String], heading: &str| names.iter().any(|name| name == heading);
+        let chosen = if self.quantities.is_empty() { &findings.names } else { &self.quantities };
+        without(cells, |heading| is_among(&findings.names, heading) && !is_among(chosen, heading))
     }
 
     /// Each with its title.
@@ -166,7 +173,7 @@ impl Display {
             facts.push(("Share of the posterior inside the 68% ellipses".to_owned(), share));
         }
         if self.has(Part::Modes) && !findings.modes.is_empty() {
-            facts.push(("Modes".to_owned(), super::numbers::n_modes(findings).to_string()));
+            facts.push(("Modes".to_owned(), n_modes(findings).to_string()));
         }
         facts
     }
@@ -191,7 +198,7 @@ impl Display {
 
         let facts = self.facts(report).into_iter().map(|(label, value)| vec![label, value]);
         let mut tables = vec![("Summary", self.summary(report, posterior))];
-        tables.extend(self.has(Part::Modes).then(|| ("Modes", wording::mode_cells(findings))));
+        tables.push(("Modes", self.modes(findings)));
         tables
             .push(("The fit as a whole", (vec!["Measure".to_owned(), "Value".to_owned()], facts.collect())));
         tables.extend(self.matrices(report));
@@ -211,4 +218,12 @@ impl Display {
         let figures = figures.iter().map(|(caption, figure)| Exhibit::figure(caption, figure));
         notes.into_iter().map(Exhibit::Note).chain(tables).chain(figures).collect()
     }
+}
+
+/// Leaves out some columns, but never the first two.
+fn without((mut header, mut rows): Cells, is_spare: impl Fn(&str) -> bool) -> Cells {
+    while let Some(idx) = (2..header.len()).find(|&idx| is_spare(&header[idx])) {
+        rows.iter_mut().chain([&mut header]).for_each(|row| drop(row.remove(idx)));
+    }
+    (header, rows)
 }

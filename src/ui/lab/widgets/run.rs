@@ -111,6 +111,8 @@ pub fn Run(props: &WidgetProps) -> Html {
                     fitted={fit.fitted.clone()} glimpse={fit.glimpse.clone()} {onpoint}
                     ahead={spec.filter(|_| run.is_live && !fit.is_current)}
                     is_outdated={!fit.is_current && !run.is_live} />
+            } else if is_shown && run.is_live {
+                <p class="awaited">{ "Fitting…" }</p>
             }
             <div class="run-foot">
                 if run.has_movable_points && has_moved { { button("Put the points back", unmove) } }

@@ -58,7 +58,7 @@ pub fn Panels(props: &PanelsProps) -> Html {
     });
     let readout =
         use_memo((finished.clone(), display.clone(), mode, onmode), |(finished, display, mode, onmode)| {
-            let modes = |fitted: &Fitted| mode_table(&fitted.report.findings, *mode, onmode);
+            let modes = |fitted: &Fitted| mode_table(&display.modes(&fitted.report.findings), *mode, onmode);
             finished
                 .as_ref()
                 .map(|(fitted, posterior)| readout(display, fitted, posterior, modes(fitted)))
@@ -93,7 +93,7 @@ pub fn Panels(props: &PanelsProps) -> Html {
     html! {
         <div class={classes!("run-panels", corner.is_some().then_some("with-corner"))}>
             <div class="run-tag">{ outdated(*is_outdated && glimpse.is_none()) }</div>
-            if let Some(posterior) = (*under_curves).clone() { <Curves {posterior} {title} {onpoint} /> }
+            if let Some(posterior) = (*under_curves).clone() { <Curves {posterior} {title} {onpoint} is_narrow=true /> }
             if let Some(figure) = &*corner { <div class="run-corner">{ view("Posterior", figure) }</div> }
             <div class="run-readout">{ (*readout).clone() }</div>
             if !diagnostics.is_empty() {
@@ -111,7 +111,7 @@ fn readout(display: &Display, Fitted { report, .. }: &Fitted, posterior: &Poster
         <>
             { fact_list(display.facts(report)) }
             { table("Summary", &display.summary(report, posterior)) }
-            if display.has(Part::Modes) { { modes } }
+            { modes }
             <div class="run-matrices">{ for display.matrices(report).into_iter().map(matrix) }</div>
             if display.has_verdict(findings) {
                 <p class={classes!("verdict", tone_class(findings))} role="status">{ wording::verdict(findings) }</p>
