@@ -76,9 +76,10 @@ fn of_chain(mark: Mark, idx: usize) -> Layer {
 }
 
 pub fn acceptance(rates: &[f64]) -> Figure {
+    let top = (1.3 * stats::extent(rates).1).clamp(0.1, 1.05);
     let x = (1..=rates.len()).map(|walker| walker as f64).collect();
     let points = Layer::new(Mark::Points { x, y: rates.to_vec(), errors: None }, 0);
-    chart(Axis::new("Walker or chain"), Axis::new("Share accepted").range(0.0, 1.05), vec![points])
+    chart(Axis::new("Walker or chain"), Axis::new("Share accepted").range(0.0, top), vec![points])
 }
 
 /// The integrand of thermodynamic integration. The rung at β = 0 has no place on its log axis.

@@ -257,8 +257,14 @@ fn undefined(tally: Tally, summary: &[Statistic]) -> Vec<String> {
 /// It starts in the main mode as that is shown, so that labels and phases agree with the corner plot's.
 fn least_squares_near(model: &Model, shown: &Points, mode_of: &[usize]) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
     const MAX_PARAMETERS: usize = 24;
-    let start = mode_of.iter().position(|&mode| mode == 0).filter(|_| shown.dim() <= MAX_PARAMETERS)?;
-    least_squares::near(model, &shown[start])
+    /// Roughly the nanoseconds spent on choosing a start.
+    const BUDGET: f64 = 2e6;
+    let mut likelihood = model.likelihood_machine();
+    let n_tried = ((BUDGET / likelihood.cost()) as usize).clamp(1, 200);
+    // From the tail of a broad posterior it may run into another valley, or into none.
+    let main = shown.iter().zip(mode_of).filter(|found| *found.1 == 0 && shown.dim() <= MAX_PARAMETERS);
+    let scored = main.take(n_tried).map(|(draw, _)| (likelihood.run(draw)[0], draw));
+    least_squares::near(model, scored.max_by(|a, b| a.0.total_cmp(&b.0))?.1)
 }
 
 fn corner(names: &[&str], sample: &Sample, rng: &mut Rng) -> Corner {

@@ -55,7 +55,7 @@ const MAX_TRACED: usize = 6;
 #[derive(Clone, PartialEq)]
 pub struct Display {
     parts: Vec<Part>,
-    /// Those of the corner plot, the traces and the modes. If it is empty, they are the first parameters.
+    /// If there are none, the tables have every quantity and the figures have the first parameters.
     pub quantities: Vec<String>,
 }
 
@@ -133,6 +133,7 @@ impl Display {
                 Some(Rounded::new(*values.get(idx)?, covariance[idx][idx].sqrt()).to_string())
             });
         }
+        rows.retain(|row| self.quantities.is_empty() || self.quantities.contains(&row[0]));
         (header, rows)
     }
 
