@@ -7,6 +7,7 @@ mod editing;
 mod hand_in;
 mod keeping;
 mod lab;
+mod lab_cosine;
 mod lab_page;
 mod links;
 mod page;

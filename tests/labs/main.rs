@@ -1,6 +1,9 @@
 //! The lab format, and the labs that are written in it.
 
+mod cosine;
 mod format;
+mod playing;
 mod questions;
+mod runs;
 mod support;
 mod teaching;

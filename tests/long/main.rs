@@ -1,8 +1,13 @@
 //! Sweeps over seeds. `scripts/test --long` runs them, and each prints what it measured.
 
 mod calibration;
+mod cosine;
 #[path = "../exam/mod.rs"]
 pub mod exam;
+#[path = "../labs/playing.rs"]
+pub mod playing;
+#[path = "../labs/support.rs"]
+pub mod support;
 
 use credence::math::stats::mean_and_sd;
 use exam::{Problem, case, exact, fit, statistic, with};

@@ -1,0 +1,27 @@
+//! Working through a lab's fits with no browser.
+
+use crate::support::after;
+use credence::lab::widgets::run::{Run, State};
+use credence::lab::{Action, Bench, Content, Numbers};
+use credence::project::{Report, threads};
+
+pub fn turned(bench: &Bench, knobs: &[(&str, &str)]) -> Bench {
+    after(bench, knobs.iter().map(|&(name, value)| Action::Knob(name.into(), value.into())))
+}
+
+/// Its numbers, as marking would find them.
+pub fn numbers(bench: &Bench, name: &str) -> Numbers {
+    let Content::Widget(widget) = &bench.lab.block(name).unwrap().content else {
+        panic!("{name} is no widget")
+    };
+    let specs = widget.specs(name, bench).unwrap();
+    let reports: Vec<Report> = specs.iter().map(|spec| threads::fit(spec, 1, true).unwrap()).collect();
+    widget.numbers(name, bench, &reports.iter().collect::<Vec<_>>()).unwrap()
+}
+
+/// What a `run` finds once its button is pressed.
+pub fn run(bench: &Bench, name: &str) -> Numbers {
+    let mut state: State = bench.work.state(name);
+    state.made = Some(bench.lab.widget::<Run>(name).unwrap().make(&state, bench).unwrap());
+    numbers(&after(bench, [Action::State(name.into(), serde_json::to_value(state).unwrap())]), name)
+}
