@@ -8,6 +8,7 @@ mod hand_in;
 mod keeping;
 mod lab;
 mod lab_cosine;
+mod lab_model_selection;
 mod lab_page;
 mod links;
 mod page;

@@ -2,6 +2,7 @@
 
 mod cosine;
 mod format;
+mod model_selection;
 mod playing;
 mod questions;
 mod runs;

@@ -3,9 +3,10 @@
 use super::{Compare, Standings};
 use crate::infer::Estimate;
 use crate::lab::widgets::Widget;
-use crate::lab::{Bench, Hitch, student};
+use crate::lab::{Bench, Hitch};
 use crate::plot::{Axis, Figure, evidence};
 use serde::{Deserialize, Serialize};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
 const MAX_STOPS: usize = 200;
@@ -31,7 +32,10 @@ impl Compare {
         let mut unmoved = (*bench.work).clone();
         unmoved.now.knobs.remove(knob);
         let specs = self.specs("", &bench.with(Rc::new(unmoved)))?;
-        let basis = student::hash(&[&serde_json::to_string(&specs).expect("specs are plain data")]);
+        let texts: Vec<&String> = specs.iter().map(|spec| &spec.text).collect();
+        let bytes = postcard::to_stdvec(&(&specs[0], texts)).expect("specs are plain data");
+        // Should a release hash differently, the trail only starts afresh.
+        let basis = BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes);
         let place = bench.number(knob)?;
         let mut stops = if basis == trail.basis { trail.stops.clone() } else { Vec::new() };
         stops.retain(|stop| stop.0 != place);

@@ -47,7 +47,7 @@ pub fn Compare(props: &WidgetProps) -> Html {
             if let Ok(trail) = widget.extended(&saved.trail, desk, &standings)
                 && trail != saved.trail
             {
-                desk.set_state(name, &Comparing { trail, ..saved });
+                desk.set_state(name, &Comparing { has_run: true, trail });
             }
         }
     });
