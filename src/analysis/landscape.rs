@@ -13,7 +13,7 @@ const MAX_POINTS: [f64; 2] = [500.0, 4000.0];
 const MIN_POINTS: f64 = 24.0;
 const MAX_SIDE: f64 = 72.0;
 const MIN_SIDE: f64 = 8.0;
-const N_REFIT_STEPS: usize = 20;
+const N_REFIT_STEPS: usize = 40;
 
 /// A parameter, by position, and the range that it runs over.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,41 +118,39 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-/// Gauss-Newton steps on some of the parameters, halved until they go downhill. Each is solved by
-/// Gram-Schmidt, which keeps the samplers' linear algebra out of the page's download.
+/// Levenberg-Marquardt on some of the parameters. Each step is solved by Gram-Schmidt, which keeps the
+/// samplers' linear algebra out of the page's download.
 fn refit(residuals: &mut Residuals, point: &mut [f64], refitted: &[usize]) {
     let (n_rows, fitted) = (residuals.n_residuals, residuals.fitted.clone());
     let mut misses = residuals.values(point).to_vec();
+    // The greatest length that each parameter's column has had, which sets the scale of its damping.
+    let (mut scales, mut damping) = (vec![f64::MIN_POSITIVE; point.len()], 0.1);
     for _ in 0..N_REFIT_STEPS {
-        let (before, start) = (squared(&misses), point.to_vec());
         let columns = residuals.jacobian(point).chunks(n_rows).zip(&fitted);
-        // Each is a change of the residuals, square to those before it, then the step that makes that change.
+        // Each is a change of the residuals, then the damped step that makes it. They are at right angles.
         let mut basis: Vec<Vec<f64>> = Vec::new();
-        let mut step = vec![0.0; point.len()];
+        let mut trial = point.to_vec();
         for (column, &parameter) in columns.filter(|(_, parameter)| refitted.contains(parameter)) {
-            let mut next = column.to_vec();
-            next.extend((0..point.len()).map(|idx| f64::from(idx == parameter)));
+            scales[parameter] = scales[parameter].max(squared(column).sqrt());
+            let mut next: Vec<f64> = column.iter().map(|slope| slope / scales[parameter]).collect();
+            next.extend((0..point.len()).map(|idx| damping * f64::from(idx == parameter)));
             for earlier in &basis {
-                let share = dot(&earlier[..n_rows], &next) / squared(&earlier[..n_rows]);
+                let share = dot(earlier, &next) / squared(earlier);
                 next.iter_mut().zip(earlier).for_each(|(own, other)| *own -= share * other);
             }
-            if squared(&next[..n_rows]) > 1e-12 * squared(column) {
-                let share = dot(&misses, &next) / squared(&next[..n_rows]);
-                step.iter_mut().zip(&next[n_rows..]).for_each(|(step, by)| *step -= share * by);
-                basis.push(next);
-            }
+            let share = dot(&misses, &next) / squared(&next) / damping;
+            (0..point.len()).for_each(|idx| trial[idx] -= share * next[n_rows + idx] / scales[idx]);
+            basis.push(next);
         }
-        let has_fallen = (0..12).any(|halvings| {
-            let moved = start.iter().zip(&step).map(|(start, step)| start + step / f64::from(1 << halvings));
-            point.iter_mut().zip(moved).for_each(|(value, moved)| *value = moved);
-            misses.copy_from_slice(residuals.values(point));
-            squared(&misses) < before
-        });
-        if !has_fallen {
-            return point.copy_from_slice(&start);
+        let new_misses = residuals.values(&trial);
+        let gain = squared(&misses) - squared(new_misses);
+        if gain > 0.0 {
+            misses.copy_from_slice(new_misses);
+            point.copy_from_slice(&trial);
         }
-        if before - squared(&misses) < 1e-4 {
+        if gain.abs() < 1e-4 {
             return;
         }
+        damping *= if gain > 0.0 { 0.5 } else { 3.0 };
     }
 }

@@ -7,6 +7,7 @@ mod editing;
 mod hand_in;
 mod keeping;
 mod lab;
+mod lab_alpha_burst;
 mod lab_cosine;
 mod lab_model_selection;
 mod lab_page;

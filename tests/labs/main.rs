@@ -1,5 +1,7 @@
 //! The lab format, and the labs that are written in it.
 
+mod alpha_burst;
+mod by_hand;
 mod cosine;
 mod format;
 mod model_selection;

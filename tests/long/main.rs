@@ -1,5 +1,6 @@
 //! Sweeps over seeds. `scripts/test --long` runs them, and each prints what it measured.
 
+mod alpha_burst;
 mod calibration;
 mod cosine;
 #[path = "../exam/mod.rs"]

@@ -57,7 +57,7 @@ impl Widget for Plot {
             from: options.names("from", "run").pop(),
             shares: options.names("shares", "plot").pop(),
             knobs: options.names("knobs", "knob"),
-            readout: options.one_of("readout", &["log-likelihood", "chi-squared", "none"]),
+            readout: options.one_of("readout", &["log-likelihood", "chi-squared", "highest-lift", "none"]),
             has_figure: options.one_of("figure", &["data", "none"]) == "data",
             has_components: options.flag("components").unwrap_or(false),
             has_movable_points: options.one_of("drag", &["none", "points"]) == "points",
@@ -74,6 +74,9 @@ impl Widget for Plot {
         };
         if plot.close_up.is_some() && plot.window.is_none() {
             options.complain("closeup", "A close-up needs a `window` to magnify.");
+        }
+        if plot.readout == "highest-lift" && (plot.scans.is_empty() || plot.rivals.is_empty()) {
+            options.complain("readout", "The highest lift needs a `scan` and a `versus`.");
         }
         if plot.shares.is_some() && (plot.from.is_some() || !plot.start.is_empty()) {
             options

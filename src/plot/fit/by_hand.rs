@@ -52,7 +52,8 @@ impl Stage {
             if let (Figure::Chart(chart), Data::Histogram(bins)) = (&mut figure, &curves.data) {
                 let width = Dial::brief(bins.edges[1] - bins.edges[0], 3);
                 let panel = &mut chart.panels[0];
-                (panel.y.label, panel.weight) = (format!("Count per {}", Dial::written(width)), 0.45);
+                panel.weight = 0.42;
+                panel.layers[0].label = Some(format!("Data, in bins of {}", Dial::written(width)));
                 // The window's grip needs room above the tallest bar.
                 panel.y.range = Some((0.0, 1.2 * extent(&bins.counts).1));
             }
@@ -77,7 +78,7 @@ pub fn close_up(label: &str, sorted: &[f64], range: (f64, f64), window: (f64, f6
         vec![Layer::new(Mark::Line { x, y }, NEUTRAL).label("Each step is an event"), shaded(window)];
     let y = Axis::new("Running count").range(0.0, 1.15 * events.len().max(1) as f64);
     let x = Axis::new(label).range(range.0, range.1);
-    Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.62)] })
+    Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.66)] })
 }
 
 fn shaded((from, to): (f64, f64)) -> Layer {

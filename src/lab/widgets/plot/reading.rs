@@ -23,14 +23,19 @@ impl Plot {
         let lifts: Vec<(&String, f64)> = lifts.collect();
         note("log_likelihood".to_owned(), own);
         lifts.iter().take(1).for_each(|(_, lift)| note("lift".to_owned(), *lift));
+        let mut readout: Vec<(String, String)> = Vec::new();
         for sweep in &pose.scans {
             let (name, sections) = (rig.name(sweep.parameter), sections(rig, pose, *sweep)?);
             let (place, top) = sections[0].peak();
             note(format!("{name}.best"), place);
             note(format!("{name}.peak"), top);
-            sections.get(1).iter().for_each(|rival| note(format!("{name}.lift"), top - rival.peak().1));
+            let Some(lift) = sections.get(1).map(|rival| top - rival.peak().1) else { continue };
+            note(format!("{name}.lift"), lift);
+            if self.readout == "highest-lift" {
+                readout.push(("Highest lift".to_owned(), shown(lift)));
+                readout.push((format!("at {name} ="), Dial::written(Dial::brief(place, 4))));
+            }
         }
-        let mut readout: Vec<(String, String)> = Vec::new();
         match self.readout {
             "chi-squared" => {
                 let (chi_squared, dof) = rig.landscape.chi_squared(&pose.values)?;

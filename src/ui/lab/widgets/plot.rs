@@ -115,13 +115,15 @@ pub fn Plot(props: &WidgetProps) -> Html {
             }
             <div class="plot-bar">
                 <dl class="readout">{ for readout }</dl>
-                if plot.has_movable_points {
-                    <button type="button" class="quiet small" aria-disabled={moved_tables.is_empty().to_string()} onclick={put_back}>
-                        { "Put the points back" }
-                    </button>
-                }
-                if is_adjustable(pose) { { button(reset, onchange.reform(|_| Change::Reset)) } }
-                <OpenInWorkbench {project} />
+                <div class="plot-buttons">
+                    if plot.has_movable_points {
+                        <button type="button" class="quiet small" aria-disabled={moved_tables.is_empty().to_string()} onclick={put_back}>
+                            { "Put the points back" }
+                        </button>
+                    }
+                    if is_adjustable(pose) { { button(reset, onchange.reform(|_| Change::Reset)) } }
+                    <OpenInWorkbench {project} />
+                </div>
             </div>
         </div>
     }
