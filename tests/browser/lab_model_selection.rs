@@ -18,7 +18,7 @@ impl Page {
     }
 
     fn commentary(&self, widget: &str, words: &str) {
-        self.eval(&format!("document.querySelector('{}').scrollIntoView()", block(widget)));
+        self.wait_until(&format!("(document.querySelector('{}').scrollIntoView(), true)", block(widget)));
         self.shows(&(block(widget) + " .commentary"), words);
     }
 
