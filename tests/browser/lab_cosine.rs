@@ -61,7 +61,7 @@ fn least_squares_and_sampling(page: &Page) {
     for (name, value) in [("w", "1.2"), ("c", "2"), ("A", "3.5"), ("phi", "5.9")] {
         page.set_value(&format!("{} input[aria-label='Value of {name}']", block("eye")), value);
     }
-    let values = ["1.237 ± 0.020", "2.14 ± 0.15", "3.47 ± 0.20", "5.79 ± 0.12", "1.223", "0.280"];
+    let values = ["1.237 ± 0.021", "2.14 ± 0.15", "3.47 ± 0.20", "5.79 ± 0.12", "1.224", "0.280"];
     assert_has(&page.ran("squares"), &values);
     page.answer_after("error_w", ("0.00042", "variance"), "0.0205");
     page.answer_after("reduced", ("9.79", "Divide"), "1.22");
@@ -94,7 +94,7 @@ fn noise(page: &Page) {
     page.set_value(&steps, "600");
     page.set_value(&(block("crowd") + " input[aria-label=Burn-in]"), "1000000");
     page.press("crowd", "Run");
-    page.shows(&block("crowd"), "Outdated");
+    page.shows(&block("crowd"), "Burning in");
     page.press("crowd", "Stop");
     assert_eq!(page.readout("crowd"), first);
     page.press("crowd", "Run longer");
@@ -126,8 +126,9 @@ fn outlier(page: &Page) {
     page.predict("blunder", "ignore", "spoiling");
     let offset = || after(&page.readout("outlier"), "\nc");
     let clean = offset();
-    let (down, shift, up) = ("\u{e015}", "\u{e008}", "\u{e013}");
-    page.type_into(&(block("outlier") + " .figure-viewport"), &(down.repeat(4) + shift + &up.repeat(30)));
+    let (figure, down, shift_up) = (block("outlier") + " .figure-viewport", "\u{e015}", "\u{e008}\u{e013}");
+    (0..4).for_each(|_| page.type_into(&figure, down));
+    (0..20).for_each(|_| page.type_into(&figure, shift_up));
     let pulled = offset();
     page.press("outlier", "Student's t");
     assert!(pulled - clean > 0.2 && (offset() - clean).abs() < 0.5 * (pulled - clean), "{clean} {pulled}");

@@ -73,7 +73,7 @@ fn lifted_priors_give_eight_modes() {
 #[test]
 fn each_cure_halves_the_modes() {
     let bench = bench(SOURCE, "Ada");
-    let cures = [("times", "random"), ("amplitudes", "positive"), ("frequencies", "positive")];
+    let cures = [("times", "uneven"), ("amplitudes", "positive"), ("frequencies", "positive")];
     for (n_cures, n_modes) in [8.0, 4.0, 2.0, 1.0].into_iter().enumerate() {
         assert_eq!(run(&turned(&bench, &cures[..n_cures]), "cure")["n_modes"], n_modes);
     }
