@@ -1,15 +1,21 @@
 //! A table of a lab, simulated for each student or written out in the file.
 
+mod columns;
+
+pub(super) use columns::completed;
+pub use columns::{Wanted, guess_columns, pick_columns};
+
 use super::formula::{literal, names, with_values};
 use super::student::hash;
 use super::{Hitch, Numbers, Options};
-use crate::data::{Column, ReadOptions, Table, Values, read_table, require_name};
+use crate::data::{Column, ReadOptions, Table, Values, read_table};
 use crate::infer::Failure;
 use crate::math::random;
 use crate::model::syntax::{Statement, parse};
 use crate::model::{Model, Source, Target};
 use crate::project::dataset::{Rule, single_value};
 use crate::project::{Dataset, simulated};
+use columns::Filling;
 use std::rc::Rc;
 
 const MAX_ROWS: f64 = 100_000.0;
@@ -36,21 +42,6 @@ pub struct Data {
 pub struct Drawn {
     pub dataset: Dataset,
     pub truth: Numbers,
-}
-
-/// A column that the lab's models expect.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Wanted {
-    pub name: String,
-    pub heading: String,
-    filling: Filling,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-enum Filling {
-    Observed,
-    Spread { from: String, to: String, is_random: bool },
-    Formula(String),
 }
 
 impl Data {
@@ -230,96 +221,7 @@ impl Data {
     }
 }
 
-/// The table with the wanted columns in their order. Those that it lacks are computed.
-pub(super) fn completed(mut table: Table, wanted: &[Wanted], truth: &Numbers) -> Result<Table, String> {
-    for column in wanted {
-        if table.column(&column.name).is_none() {
-            let Filling::Formula(formula) = &column.filling else {
-                return Err(format!("The table has no column `{}`.", column.name));
-            };
-            let values = Rule::Formula(given(formula, truth)).evaluate(&table)?;
-            table.columns.push(column.holding(Values::Numbers(values)));
-        }
-    }
-    let take = |column: &Wanted| {
-        let at = table.columns.iter().position(|found| found.name == column.name);
-        at.map(|at| table.columns.swap_remove(at))
-            .ok_or_else(|| format!("`{}` is listed twice.", column.name))
-    };
-    Ok(Table { columns: wanted.iter().map(take).collect::<Result<_, _>>()? })
-}
-
 fn given(formula: &str, truth: &Numbers) -> String {
     let Ok(formula) = with_values::<std::convert::Infallible>(formula, |name| Ok(truth.get(name).copied()));
     formula
-}
-
-impl Wanted {
-    /// Reads `name "Heading"`, and then `= formula`, `from A to B` or nothing.
-    fn read(text: &str) -> Result<Self, String> {
-        let (name, rest) = text.split_at(text.find([' ', '=']).unwrap_or(text.len()));
-        require_name(name)?;
-        let quoted = rest.trim().strip_prefix('"').and_then(|rest| rest.split_once('"'));
-        let (heading, rest) = quoted.unwrap_or((name, rest));
-        let rest = rest.trim();
-        let spread =
-            rest.split_once("from ").and_then(|(how, ends)| Some((how.trim(), ends.split_once(" to ")?)));
-        let filling = match (rest.strip_prefix('='), spread) {
-            (Some(formula), _) => Filling::Formula(formula.replace('\n', " ")),
-            (_, Some((how @ ("" | "even" | "random"), (from, to)))) => {
-                Filling::Spread { from: from.to_owned(), to: to.to_owned(), is_random: how == "random" }
-            }
-            _ if rest.is_empty() => Filling::Observed,
-            _ => {
-                return Err(format!(
-                    "After `{name}` comes `= formula`, `from 0 to 10`, `random from 0 to 10` or nothing."
-                ));
-            }
-        };
-        Ok(Self { name: name.to_owned(), heading: heading.to_owned(), filling })
-    }
-
-    /// The formula that fills it where a student's file does not.
-    pub fn formula(&self) -> Option<&str> {
-        if let Filling::Formula(formula) = &self.filling { Some(formula.trim()) } else { None }
-    }
-
-    pub fn holding(&self, values: Values) -> Column {
-        Column { name: self.name.clone(), heading: self.heading.clone(), values }
-    }
-}
-
-/// For each wanted column, the name of the file's that most likely is it, or nothing. Names count first, and
-/// then the order.
-pub fn guess_columns(wanted: &[Wanted], table: &Table) -> Vec<String> {
-    let is_like = |column: &Wanted, found: &Column| {
-        found.name.eq_ignore_ascii_case(&column.name) && !found.heading.is_empty()
-    };
-    let is_spare = |found: &&Column| {
-        matches!(found.values, Values::Numbers(_)) && !wanted.iter().any(|column| is_like(column, found))
-    };
-    let mut picks: Vec<Option<&Column>> =
-        wanted.iter().map(|column| table.columns.iter().find(|found| is_like(column, found))).collect();
-    let mut spare = table.columns.iter().filter(is_spare);
-    for is_optional in [false, true] {
-        let open = picks
-            .iter_mut()
-            .zip(wanted)
-            .filter(|(pick, column)| pick.is_none() && column.formula().is_some() == is_optional);
-        open.for_each(|(pick, _)| *pick = spare.next());
-    }
-    picks.into_iter().map(|pick| pick.map(|found| found.name.clone()).unwrap_or_default()).collect()
-}
-
-/// The file's picked columns, under the names that the lab's models use.
-pub fn pick_columns(wanted: &[Wanted], table: &Table, picks: &[String]) -> Result<Table, String> {
-    let mut columns = Vec::new();
-    for (column, pick) in wanted.iter().zip(picks) {
-        match table.column(pick) {
-            Some(found) => columns.push(column.holding(found.values.clone())),
-            None if column.formula().is_some() => {}
-            None => return Err(format!("Choose a column for `{}`.", column.name)),
-        }
-    }
-    Ok(Table { columns })
 }

@@ -125,7 +125,7 @@ fn a_student_answers_every_kind_of_question() {
 #[test]
 fn work_is_kept_apart_and_outlasts_a_closed_tab_and_an_edit_of_the_lab() {
     let host = Host::new();
-    let page = Page::at(&host.site.blank_url());
+    let page = Page::at("about:blank");
     let first = page.tab();
     page.new_tab();
     page.open(&host.lab());

@@ -43,7 +43,8 @@ fn nodes(all: &[Node]) -> Html {
             let mut tag = VTag::new(element.tag);
             element.attributes.iter().for_each(|(name, value)| tag.add_attribute(name, value.clone()));
             // These may scroll sideways, which the keyboard must be able to do.
-            if ["pre", "table"].contains(&element.tag) {
+            let is_display_math = element.attributes.iter().any(|(name, _)| *name == "display");
+            if is_display_math || ["pre", "table"].contains(&element.tag) {
                 tag.add_attribute("tabindex", "0");
             }
             if !element.children.is_empty() {

@@ -12,6 +12,8 @@ use super::Desk;
 use crate::lab::Widget;
 use crate::project::Project;
 use crate::ui::address::{Route, Source};
+use crate::ui::header::save_file;
+use crate::ui::shared::Shared;
 use crate::ui::window;
 use yew::prelude::*;
 
@@ -56,14 +58,27 @@ pub struct OpenProps {
 /// It opens another tab, so the lab keeps its place and its fits.
 #[function_component]
 pub fn OpenInWorkbench(OpenProps { project }: &OpenProps) -> Html {
-    let project = project.clone();
+    let is_filed = use_state_eq(|| false);
+    let (project, set_filed) = (project.clone(), is_filed.setter());
     let onclick = move |_| {
-        if let Some(project) = project.emit(()) {
-            let address = Route::Workbench(Source::Link(project.to_code())).href();
-            window().open_with_url_and_target_and_features(&address, "_blank", "noopener").ok();
+        let Some(project) = project.emit(()) else { return };
+        let code = project.to_short_code();
+        set_filed.set(code.is_none());
+        match code.map(|code| Route::Workbench(Source::Link(code)).href()) {
+            Some(address) => {
+                _ = window().open_with_url_and_target_and_features(&address, "_blank", "noopener")
+            }
+            None => save_file(&Shared::new(project)),
         }
     };
-    html! { <button type="button" class="quiet small" {onclick}>{ "Open in the workbench" }</button> }
+    html! {
+        <>
+            <button type="button" class="quiet small" {onclick}>{ "Open in the workbench" }</button>
+            if *is_filed {
+                <span class="hint" role="status">{ "The data are too large for a link. Open the downloaded project in the workbench." }</span>
+            }
+        </>
+    }
 }
 
 #[derive(Properties, PartialEq)]
