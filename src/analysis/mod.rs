@@ -2,9 +2,11 @@
 
 pub mod comparison;
 pub mod corner;
+pub mod coverage;
 pub mod curves;
 pub mod density;
 pub mod goodness;
+pub mod landscape;
 pub mod modes;
 pub mod notices;
 pub mod predictive;

@@ -11,6 +11,7 @@ use crate::analysis::curves::{Cycle, Framing};
 use crate::infer::Estimate;
 use crate::math::{Points, random};
 use crate::model::{Model, Parameter};
+use crate::project::recipe::Truth;
 use crate::project::runs::Fitted;
 use crate::project::{Dataset, Report, recipe};
 use std::rc::Rc;
@@ -19,6 +20,7 @@ use std::rc::Rc;
 const BUDGET: f64 = 5e6;
 const POSTERIOR: usize = 0;
 
+#[derive(Clone)]
 pub struct Posterior {
     pub model: Rc<Model>,
     pub tables: Vec<Dataset>,
@@ -33,6 +35,8 @@ pub struct Posterior {
     corner: Corner,
     least_squares: Option<(Vec<f64>, Vec<Vec<f64>>)>,
     is_glimpse: bool,
+    /// The values that the data were simulated at.
+    truth: Option<Truth>,
 }
 
 impl Posterior {
@@ -56,6 +60,7 @@ impl Posterior {
             corner: whole.map(|gallery| gallery.corner.clone()).unwrap_or_default(),
             least_squares: own.or_else(|| whole?.least_squares.clone()),
             is_glimpse: false,
+            truth: recipe::truth(&spec.tables).cloned(),
         }
     }
 
@@ -63,7 +68,20 @@ impl Posterior {
     pub fn glimpsed(model: Rc<Model>, tables: Vec<Dataset>, draws: Points) -> Self {
         let best = likeliest(&model, &draws);
         let (estimates, corner, x, least_squares) = Default::default();
-        Self { model, tables, x, best, draws, estimates, corner, least_squares, is_glimpse: true }
+        let truth = recipe::truth(&tables).cloned();
+        Self { model, tables, x, best, draws, estimates, corner, least_squares, is_glimpse: true, truth }
+    }
+
+    /// For simulated data whose tables do not say what they were simulated at.
+    pub fn with_truth(self, truth: Option<Truth>) -> Self {
+        Self { truth, ..self }
+    }
+
+    /// The same draws over other data, if their model has the same parameters.
+    pub fn over(&self, model: Rc<Model>, tables: Vec<Dataset>) -> Option<Self> {
+        (model.quantity_names() == self.model.quantity_names()
+            && model.parts.parameters.len() == self.draws.dim())
+        .then(|| Self { model, tables, ..self.clone() })
     }
 
     /// Unless the framing names a column for x, it is the one that was chosen at the time of the fit.
@@ -116,9 +134,9 @@ impl Posterior {
     }
 
     /// The value of each quantity that the data were simulated with, where that is known.
-    fn truths(&self) -> Vec<Option<f64>> {
+    pub fn truths(&self) -> Vec<Option<f64>> {
         let of_parameter = |(idx, parameter): (usize, &Parameter)| {
-            let value = *recipe::truth(&self.tables)?.get(&parameter.name)?;
+            let value = *self.truth.as_ref()?.get(&parameter.name)?;
             let is_periodic =
                 parameter.coordinate.is_some_and(|axis| self.model.symmetry().is_periodic[axis]);
             Some(match (parameter.limits, self.estimates.get(idx)) {
@@ -134,7 +152,7 @@ impl Posterior {
             truths = self.model.quantity_machine().run(&values).iter().copied().map(Some).collect();
         }
         truths.resize(self.model.quantity_names().len(), None);
-        truths.into_iter().map(|truth| truth.filter(|_| recipe::truth(&self.tables).is_some())).collect()
+        truths.into_iter().map(|truth| truth.filter(|_| self.truth.is_some())).collect()
     }
 }
 

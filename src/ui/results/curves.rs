@@ -23,10 +23,16 @@ pub struct CurvesProps {
     pub tables: Vec<Dataset>,
     #[prop_or_default]
     pub onpick: Option<Callback<RowId>>,
+    /// For a narrow column: the panels are taller, and folding is offered only where it reads better.
+    #[prop_or_default]
+    pub is_narrow: bool,
+    /// Makes the points movable, and hears of a row, its column and the new value.
+    #[prop_or_default]
+    pub onpoint: Option<Callback<(RowId, String, f64)>>,
 }
 
 #[function_component]
-pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps) -> Html {
+pub fn Curves(CurvesProps { posterior, title, x, tables, onpick, onpoint, is_narrow }: &CurvesProps) -> Html {
     let (chosen, has_components) = (use_state_eq(Overlay::default), use_state_eq(|| false));
     let wants_folding = use_state_eq(|| None);
     let overlays: &[(Overlay, &str)] = match posterior.draws.is_empty() {
@@ -42,6 +48,7 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
     let showing = Showing { overlay, has_components: *has_components };
 
     let folding = *use_memo((posterior.clone(), x.clone()), |(posterior, x)| posterior.folding(x.as_deref()));
+    let folding = folding.filter(|&is_better| is_better || !is_narrow);
     let is_folded = folding.is_some_and(|is_better| wants_folding.unwrap_or(is_better));
     let window = use_state_eq(|| None);
     let onzoom = use_callback(window.setter(), |next, window| window.set(next));
@@ -49,7 +56,7 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
     let framing = (Rc::as_ptr(&posterior.model), is_folded.then(|| posterior.clone()), x.clone(), *window);
     let staged = use_memo(framing, |(.., x, window)| {
         let folded_at = posterior.best.as_deref().filter(|_| is_folded);
-        let stage = posterior.stage(Framing { x: x.as_deref(), folded_at, window: *window });
+        let stage = posterior.stage(Framing { x: x.as_deref(), folded_at, window: *window, bin_width: None });
         (Shared::new(stage), posterior.model.clone())
     });
     let stage = &staged.0;
@@ -60,7 +67,13 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
     let tables = if is_same_data { tables } else { &posterior.tables };
     let inputs = (stage.clone(), posterior.clone(), showing, tables.clone());
     let figures = use_memo(inputs, |(stage, posterior, showing, tables)| {
-        stage.fitted(posterior, *showing, tables).into_iter().map(Shared::new).collect::<Vec<_>>()
+        let mut figures = stage.fitted(posterior, *showing, tables);
+        for figure in figures.iter_mut().filter(|_| *is_narrow) {
+            if let Figure::Chart(chart) = figure {
+                chart.panels[0].weight = 1.1;
+            }
+        }
+        figures.into_iter().map(Shared::new).collect::<Vec<_>>()
     });
 
     let choice = |&(offered, name): &(Overlay, &str)| {
@@ -78,10 +91,17 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick }: &CurvesProps)
             if folding.is_some() { <span class="toggles">{ toggle("Fold", is_folded, toggle_folding) }</span> }
         }
     };
+    let onpoint = onpoint.as_ref().map(|onpoint| {
+        let stage = stage.clone();
+        let reform =
+            move |(at, value): (RowId, f64)| Some((at, stage.movable_column(at.table)?.to_owned(), value));
+        onpoint.filter_reform(reform)
+    });
+    let onpoint = onpoint.map(|onpoint| Callback::from(move |point| onpoint.emit(point).unwrap_or_default()));
     let view = |(idx, figure): (usize, &Shared<Figure>)| {
         html! {
             <FigureView figure={figure.clone()} title={title.clone()} onpick={onpick.clone().filter(|_| is_same_data)}
-                onzoom={onzoom.clone()}
+                onzoom={onzoom.clone()} onpoint={onpoint.clone()}
                 description="The data, with the model's curves where it has any. The Table button gives the numbers.">
                 if idx == 0 { { controls.clone() } }
             </FigureView>
