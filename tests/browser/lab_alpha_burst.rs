@@ -198,7 +198,7 @@ fn the_real_day_shows_the_known_values() {
     }
     settle(&page, "best", "Run");
     for (name, value, tolerance) in
-        [("r_bg", 1.5139, 1e-4), ("t_start", 607.759, 1e-3), ("t_duration", 3.935, 1e-3)]
+        [("r_bg", 1.5139, 1e-4), ("s", 4.372, 2e-3), ("t_start", 607.759, 1e-3), ("t_duration", 3.935, 1e-3)]
     {
         assert!((figure(&page, "best", name, 1) - value).abs() <= tolerance, "{}", page.text(&block("best")));
     }

@@ -94,7 +94,8 @@ fn the_real_day_gives_the_known_values() {
 
     let peak = fit(&day, "burst", "map").peak.unwrap();
     assert_near(peak.log_likelihood, -16020.080, 0.005);
-    for (idx, value, tolerance) in [(0, 1.5139, 1e-4), (2, 607.759, 1e-3), (3, 3.935, 1e-3)] {
+    for (idx, value, tolerance) in [(0, 1.5139, 1e-4), (1, 4.372, 2e-3), (2, 607.759, 1e-3), (3, 3.935, 1e-3)]
+    {
         assert_near(peak.values[idx], value, tolerance);
     }
     let [burst, steady] = ["burst", "steady"].map(|model| fit(&day, model, "auto").evidence.unwrap().value);

@@ -29,12 +29,13 @@ impl Task for Climb {
     async fn perform(mut self, site: &mut Site) -> Summit {
         if site.target.model.has_steps() && self.company.len() >= 4 {
             self.company.push(&self.start);
-            let budget = 150 * self.company.len();
+            let budget = 300 * self.company.len();
             let mut evolution = Evolution::new(&mut site.target, self.company);
             for idx in 0..budget {
                 evolution.step(&mut site.target, &mut self.rng);
                 site.breathe(idx as f64 / budget as f64).await;
-                if evolution.has_settled(1e-3) {
+                // The top is often the edge of a step, where the ascent can do no more.
+                if evolution.has_settled(1e-7) {
                     break;
                 }
             }
