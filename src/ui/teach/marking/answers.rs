@@ -1,5 +1,6 @@
 //! Every student's answer to one question, each with its mark and comment.
 
+use super::ledger::Edit;
 use super::{Class, name_button, use_growing};
 use crate::lab::marking::{Mark, Outcome, Script, points_text};
 use crate::lab::{Bench, Form, Lab, Prose, Work};
@@ -89,7 +90,7 @@ struct ItemProps {
     question: AttrValue,
     outcome: Option<Outcome>,
     mark: Mark,
-    onmark: Callback<(u64, Mark)>,
+    onmark: Callback<(u64, Edit)>,
 }
 
 #[function_component]
@@ -103,15 +104,15 @@ fn Item(ItemProps { lab, script, question: name, outcome, mark, onmark }: &ItemP
     let (most, id, who) =
         (question.map_or(0.0, |question| question.points), script.mark_id(name), script.name());
     let give = {
-        let (mark, onmark) = (mark.clone(), onmark.clone());
+        let onmark = onmark.clone();
         move |text: String| {
-            Mark::parse_points(&text, most).map(|points| onmark.emit((id, Mark { points, ..mark.clone() })))
+            Mark::parse_points(&text, most).map(|points| onmark.emit((id, Edit::Points(points))))
         }
     };
     let comment = {
-        let (mark, onmark) = (mark.clone(), onmark.clone());
+        let onmark = onmark.clone();
         move |comment| {
-            onmark.emit((id, Mark { comment, ..mark.clone() }));
+            onmark.emit((id, Edit::Comment(comment)));
             Ok(())
         }
     };

@@ -13,8 +13,14 @@ pub struct Ledger {
     book: Shared<Book>,
     /// It differs after every change.
     revision: (usize, usize),
-    pub onmark: Callback<(u64, Mark)>,
+    pub onmark: Callback<(u64, Edit)>,
     pub onforget: Callback<()>,
+}
+
+/// One part of a mark. A row may be drawn later than it is typed in, so its copy of the other may be stale.
+pub enum Edit {
+    Points(Option<f64>),
+    Comment(String),
 }
 
 #[derive(Default)]
@@ -24,10 +30,16 @@ struct Book {
     unsaved: RefCell<BTreeMap<u64, Mark>>,
 }
 
+impl Book {
+    fn get(&self, id: u64) -> Mark {
+        let find = |marks: &RefCell<BTreeMap<u64, Mark>>| marks.borrow().get(&id).cloned();
+        find(&self.unsaved).or_else(|| find(&self.saved)).unwrap_or_default()
+    }
+}
+
 impl Ledger {
     pub fn get(&self, id: u64) -> Mark {
-        let find = |marks: &RefCell<BTreeMap<u64, Mark>>| marks.borrow().get(&id).cloned();
-        find(&self.book.unsaved).or_else(|| find(&self.book.saved)).unwrap_or_default()
+        self.book.get(id)
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -59,7 +71,11 @@ pub fn use_ledger(lab: &str) -> Ledger {
     };
     let onmark = use_callback((book.clone(), lab.to_owned()), {
         let changed = changed.clone();
-        move |(id, mark): (u64, Mark), (book, lab)| {
+        move |(id, edit): (u64, Edit), (book, lab)| {
+            let mark = match edit {
+                Edit::Points(points) => Mark { points, ..book.get(id) },
+                Edit::Comment(comment) => Mark { comment, ..book.get(id) },
+            };
             let json = serde_json::to_string(&mark).expect("a mark is plain data");
             let is_saved = local::set(&format!("{}{id:x}", prefix(lab)), &json);
             book.unsaved.borrow_mut().remove(&id);
