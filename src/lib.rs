@@ -12,6 +12,8 @@ pub mod infer;
 
 pub mod analysis;
 
+pub mod spectrum;
+
 pub mod project;
 
 pub mod plot;

@@ -1,4 +1,4 @@
-//! Bytes to tables. Knows nothing of models.
+//! Bytes to tables and spectra. Knows nothing of models.
 //!
 //! The reader decodes the bytes, finds the separator and the layout on a sample, and then passes over the
 //! data twice: once to learn what each column holds, and once to convert it.
@@ -20,6 +20,7 @@ mod quantity;
 mod read;
 mod rows;
 mod separator;
+pub mod spectrum;
 mod table;
 mod time;
 mod workbook;

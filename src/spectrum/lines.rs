@@ -1,0 +1,34 @@
+//! The main lines of teaching sources and of natural background.
+
+mod library;
+
+pub use library::{BACKGROUND, SOURCES};
+
+#[derive(Debug, PartialEq)]
+pub struct Source {
+    /// As in "Ba-133". A decay chain goes by the name of its parent.
+    pub name: &'static str,
+    /// In rising order of energy.
+    pub lines: &'static [Line],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Line {
+    /// In keV.
+    pub energy: f64,
+    /// Photons for every 100 decays of the source, with a chain in equilibrium.
+    pub intensity: f64,
+    /// What emits it, as in "Ba-133", "Bi-214" or "Cs X-ray".
+    pub emitter: &'static str,
+}
+
+impl Source {
+    /// Takes "Ba-133", "ba133" and "133Ba" alike.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let parts = |name: &str| {
+            let kept = |keep: fn(&char) -> bool| name.chars().filter(keep).collect::<String>();
+            (kept(char::is_ascii_alphabetic).to_ascii_lowercase(), kept(char::is_ascii_digit))
+        };
+        SOURCES.iter().find(|source| parts(source.name) == parts(name))
+    }
+}
