@@ -167,6 +167,14 @@ pub enum Mark {
     Window(f64, f64),
     /// A place that a reader may drag. Without a height it is a line across the panel.
     Marker(f64, Option<f64>),
+    /// Faintly shaded stretches of x.
+    Stretches(Vec<(f64, f64)>),
+    /// Names over points. Where they would overlap, the earlier ones are shown.
+    Labels {
+        x: Vec<f64>,
+        y: Vec<f64>,
+        texts: Vec<String>,
+    },
     Heat(Heat),
 }
 

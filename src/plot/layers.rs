@@ -1,14 +1,17 @@
 //! Drawing each kind of layer, and its entry in the legend.
 
+use plotters::style::RGBAColor;
+
 use super::clip::{self, Point};
 use super::figure::{Layer, Mark, Panel};
 use super::legend::{self, Entry, Swatch};
-use super::points;
 use super::scale::Frame;
 use super::scene::{Scene, Shape};
 use super::theme::Theme;
+use super::{labels, points};
 
 const AREA_OPACITY: f64 = 0.22;
+const STRETCH_OPACITY: f64 = 0.12;
 const RULE_OPACITY: f64 = 0.7;
 const GRIP_RADIUS: f64 = 6.0;
 
@@ -46,8 +49,12 @@ fn draw_one(scene: &mut Scene, frame: &Frame, layer: &Layer, n_points: usize) {
         }
         Mark::Histogram { edges, heights, is_filled } => {
             let base = frame.y.pixel(0.0);
-            let corners = edges.windows(2).zip(heights).flat_map(|(bin, &height)| {
-                [bin[0], bin[1]].map(|edge| (frame.x.pixel(edge), frame.y.pixel(height)))
+            let (low, high) = frame.x.range;
+            let is_aside = |bin: &[f64]| bin[0].max(bin[1]) < low || bin[0].min(bin[1]) > high;
+            let bins = edges.windows(2).zip(heights).filter(|(bin, _)| !is_aside(bin));
+            let corners = bins.flat_map(|(bin, &height)| {
+                let y = frame.y.pixel(height);
+                [bin[0], bin[1]].map(|edge| (frame.x.pixel(edge), y))
             });
             let steps: Vec<Point> = corners.map(|(x, y)| (scene.on_rule(x), scene.on_rule(y))).collect();
             for unbroken in steps.split(|point| point.0.is_nan() || point.1.is_nan()) {
@@ -62,9 +69,8 @@ fn draw_one(scene: &mut Scene, frame: &Frame, layer: &Layer, n_points: usize) {
         Mark::HorizontalRule(y) => scene.horizontal_rule(frame, *y, colour(RULE_OPACITY)),
         Mark::VerticalRule(x) => scene.vertical_rule(frame, *x, colour(RULE_OPACITY)),
         Mark::Window(from, to) => {
-            let ([left, right], (top, bottom)) = ([*from, *to].map(|x| frame.x.pixel(x)), frame.y.span());
-            let corners = vec![(left, top), (right, top), (right, bottom), (left, bottom)];
-            scene.polygon(frame, corners, colour(AREA_OPACITY));
+            let ([left, right], top) = ([*from, *to].map(|x| frame.x.pixel(x)), frame.y.span().0);
+            shade(scene, frame, (*from, *to), colour(AREA_OPACITY));
             [from, to].into_iter().for_each(|&x| scene.vertical_rule(frame, x, colour(RULE_OPACITY)));
             grip(scene, frame, (left.midpoint(right), top + GRIP_RADIUS + 2.0), layer.colour);
         }
@@ -73,8 +79,17 @@ fn draw_one(scene: &mut Scene, frame: &Frame, layer: &Layer, n_points: usize) {
             grip(scene, frame, (frame.x.pixel(*x), frame.y.span().1 - GRIP_RADIUS - 2.0), layer.colour);
         }
         Mark::Marker(x, Some(y)) => grip(scene, frame, (frame.x.pixel(*x), frame.y.pixel(*y)), layer.colour),
+        Mark::Stretches(all) => {
+            all.iter().for_each(|&ends| shade(scene, frame, ends, colour(STRETCH_OPACITY)))
+        }
+        Mark::Labels { x, y, texts } => labels::draw(scene, frame, x, y, texts),
         Mark::Heat(heat) => heat.draw(scene, frame, layer.colour),
     }
+}
+
+fn shade(scene: &mut Scene, frame: &Frame, (from, to): (f64, f64), colour: RGBAColor) {
+    let ([left, right], (top, bottom)) = ([from, to].map(|x| frame.x.pixel(x)), frame.y.span());
+    scene.polygon(frame, vec![(left, top), (right, top), (right, bottom), (left, bottom)], colour);
 }
 
 /// A knob that invites a drag.
@@ -104,6 +119,8 @@ pub fn legend(panels: &[Panel], theme: Theme) -> Vec<Entry<'_>> {
                 Mark::Histogram { is_filled: true, .. } | Mark::Window(..) | Mark::Heat(_) => {
                     (Swatch::Area, 1.5 * AREA_OPACITY)
                 }
+                Mark::Stretches(_) => (Swatch::Area, STRETCH_OPACITY),
+                Mark::Labels { .. } => continue,
                 Mark::Line { .. } | Mark::Histogram { .. } => (Swatch::Line, 1.0),
                 Mark::Bundle { .. } | Mark::Spans { .. } => (Swatch::Line, 0.5),
                 Mark::HorizontalRule(_) | Mark::VerticalRule(_) => (Swatch::Line, RULE_OPACITY),

@@ -15,6 +15,7 @@ pub mod film;
 pub mod fit;
 mod handle;
 mod heat;
+mod labels;
 pub mod landscape;
 mod layers;
 mod legend;
@@ -26,6 +27,7 @@ pub mod report;
 mod scale;
 mod scene;
 mod sheet;
+pub mod spectrum;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -103,7 +103,7 @@ fn of_layer(layer: &Layer, across: &str, up: &str) -> Option<Sheet> {
         Mark::HorizontalRule(y) => add(up, &[*y]),
         Mark::VerticalRule(x) => add(across, &[*x]),
         Mark::Window(from, to) => add(across, &[*from, *to]),
-        Mark::Marker(..) => return None,
+        Mark::Marker(..) | Mark::Stretches(_) | Mark::Labels { .. } => return None,
         Mark::Heat(heat) => {
             let place = |idx: usize| heat.place((idx % heat.size()) as f64, (idx / heat.size()) as f64);
             let (x, y): (Vec<f64>, Vec<f64>) = (0..heat.values.len()).map(place).unzip();

@@ -39,6 +39,16 @@ impl View {
         self.zooms.push((id, range));
     }
 
+    /// Slides a zoom along x back within these bounds, and ends one that is as wide as they are.
+    pub fn confine(&mut self, (least, most): (f64, f64)) {
+        let Some((from, to)) = self.zoom_of(AxisId::X) else { return };
+        let shift = (least - from).max(0.0) + (most - to).min(0.0);
+        match to - from < most - least {
+            true => self.show(AxisId::X, (from + shift, to + shift)),
+            false => self.zooms.retain(|zoom| zoom.0 != AxisId::X),
+        }
+    }
+
     pub fn is_zoomed(&self) -> bool {
         !self.zooms.is_empty()
     }
@@ -145,6 +155,7 @@ fn visit_x(layer: &Layer, see: &mut dyn FnMut(f64)) {
         Mark::VerticalRule(x) => see(*x),
         Mark::Heat(heat) => <[f64; 2]>::from(heat.x).into_iter().for_each(see),
         Mark::HorizontalRule(_) | Mark::Window(..) | Mark::Marker(..) => {}
+        Mark::Stretches(_) | Mark::Labels { .. } => {}
     }
 }
 
@@ -163,6 +174,7 @@ fn visit_y(layer: &Layer, window: (f64, f64), see: &mut dyn FnMut(f64)) {
         Mark::HorizontalRule(y) => see(*y),
         Mark::Heat(heat) => <[f64; 2]>::from(heat.y).into_iter().for_each(see),
         Mark::VerticalRule(_) | Mark::Window(..) | Mark::Marker(..) => {}
+        Mark::Stretches(_) | Mark::Labels { .. } => {}
     }
 }
 

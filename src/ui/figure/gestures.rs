@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::holding::{self, Hold};
 use super::zoom::{self, Drag};
-use crate::plot::{Chart, Figure, Frame, Handle, Pick, RowId, View};
+use crate::plot::{AxisId, Chart, Figure, Frame, Handle, Pick, RowId, Scale, View};
 use crate::ui::shared::Shared;
 
 /// The figure as it is laid out, and who hears of changes.
@@ -20,6 +21,8 @@ pub struct Surface {
     pub onpick: Option<Callback<RowId>>,
     pub onpoint: Option<Callback<(RowId, f64)>>,
     pub ondrag: Option<Callback<Handle>>,
+    pub onplace: Option<Callback<f64>>,
+    pub roams: bool,
     /// Takes the range of y to keep while a point is dragged, so that the axis does not slip under it.
     pub onsteady: Callback<Option<(f64, f64)>>,
 }
@@ -45,6 +48,8 @@ struct Touching {
     pointer: Option<(f64, f64)>,
     drag: Option<Drag>,
     hold: Option<Hold>,
+    /// The scale of x when a drag that pans began, and the pixel where it did.
+    pan: Option<(Scale, f64)>,
     /// The row that the keyboard or a first tap has chosen.
     cursor: Option<RowId>,
 }
@@ -70,6 +75,7 @@ pub fn use_gestures(canvas: &NodeRef, surface: Surface) -> Gestures {
             move || drop(listener)
         }
     });
+    use_wheel(canvas, &surface);
     let handle = {
         let surface = surface.clone();
         Rc::new(move |change: &dyn Fn(&Surface, &mut Touching)| {
@@ -86,7 +92,11 @@ pub fn use_gestures(canvas: &NodeRef, surface: Surface) -> Gestures {
     };
     let (on_key, on_blur) = (handle.clone(), handle.clone());
 
-    let selection = now.drag.zip(now.pointer).and_then(|(drag, end)| surface.selection(drag, end));
+    let selection = now
+        .drag
+        .filter(|_| now.pan.is_none())
+        .zip(now.pointer)
+        .and_then(|(drag, end)| surface.selection(drag, end));
     let held = now.hold.as_ref().map(|hold| hold.handle);
     let handle = held.or_else(|| Some(surface.hold_at(now.pointer?, false)?.handle));
     let of_row = |id: RowId| surface.chart()?.picks(0).find(|pick| pick.id == id);
@@ -119,6 +129,29 @@ pub fn use_gestures(canvas: &NodeRef, surface: Surface) -> Gestures {
         is_spoken: now.pointer.is_none(),
         class: handle.map(holding::class).or(pick.and(surface.onpick.as_ref()).map(|_| "picking")),
     }
+}
+
+/// The page scrolls as usual where the wheel has nothing to change.
+#[hook]
+fn use_wheel(canvas: &NodeRef, surface: &Rc<Surface>) {
+    let latest = use_mut_ref(|| surface.clone());
+    latest.replace(surface.clone());
+    let canvas = canvas.clone();
+    use_effect_with(surface.roams, move |roams| {
+        let listener = canvas.get().filter(|_| *roams).map(|canvas| {
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(&canvas, "wheel", options, move |event| {
+                let (surface, event) = (latest.borrow().clone(), event.unchecked_ref::<WheelEvent>());
+                let frame = surface.frames.iter().find(|frame| frame.contains(position(event)));
+                if let Some(view) = frame.and_then(|frame| zoom::after_wheel(&surface.view, &frame.x, event))
+                {
+                    event.prevent_default();
+                    surface.onview.emit(view);
+                }
+            })
+        });
+        move || drop(listener)
+    });
 }
 
 impl Surface {
@@ -161,12 +194,20 @@ fn press(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
         event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
         touching.drag = Some(Drag { panel, start });
         touching.hold = surface.hold_at(start, event.pointer_type() == "touch");
+        let pans = surface.roams && surface.view.zoom_of(AxisId::X).is_some() && !event.shift_key();
+        touching.pan = (pans && touching.hold.is_none()).then_some((surface.frames[panel].x, start.0));
     }
 }
 
 fn travel(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
     let at = position(event);
     touching.pointer = Some(at);
+    if let Some((scale, start)) = touching.pan {
+        touching.drag.take_if(|_| (at.0 - start).abs() > zoom::WOBBLE);
+        if touching.drag.is_none() {
+            surface.onview.emit(zoom::panned(&surface.view, &scale, start - at.0));
+        }
+    }
     // Until it moves, a press on a handle may still be a click.
     let Some(hold) = touching.hold.as_ref().filter(|hold| touching.drag.is_none() || hold.start != at) else {
         return;
@@ -183,6 +224,7 @@ fn travel(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
 }
 
 fn let_go(surface: &Surface, touching: &mut Touching) -> Option<Hold> {
+    touching.pan = None;
     touching.hold.take().inspect(|_| surface.onsteady.emit(None))
 }
 
@@ -194,8 +236,10 @@ fn release(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
         return surface.onview.emit(view);
     }
     let id = surface.chart().and_then(|chart| chart.pick_at(&surface.frames, drag.start)).map(|pick| pick.id);
-    if id.is_none() && hold.is_none() {
-        surface.summon(drag.start);
+    match &surface.onplace {
+        Some(onplace) => onplace.emit(frame.x.value(drag.start.0)),
+        None if id.is_none() && hold.is_none() => _ = surface.summon(drag.start),
+        None => {}
     }
     // A finger cannot hover, so its first tap only reads the point.
     let is_first_tap = event.pointer_type() == "touch" && touching.cursor != id;
@@ -232,6 +276,6 @@ fn key(surface: &Surface, touching: &mut Touching, event: &KeyboardEvent) {
     }
 }
 
-fn position(event: &PointerEvent) -> (f64, f64) {
+fn position(event: &MouseEvent) -> (f64, f64) {
     (f64::from(event.offset_x()), f64::from(event.offset_y()))
 }

@@ -6,10 +6,12 @@ mod gestures;
 mod holding;
 mod screen;
 mod sheets;
+mod thumbnail;
 mod tools;
 mod zoom;
 
 pub use data_plot::{DataPlot, row_toggler};
+pub use thumbnail::Thumbnail;
 
 use std::rc::Rc;
 
@@ -42,6 +44,15 @@ pub struct FigureViewProps {
     /// Hears of the range of x that is zoomed to.
     #[prop_or_default]
     pub onzoom: Callback<Option<(f64, f64)>>,
+    /// Hears of the x that is clicked, which then does not summon the window or the marker.
+    #[prop_or_default]
+    pub onplace: Option<Callback<f64>>,
+    /// For a long chart, whose x axis has a range: the wheel zooms within that range, and a drag then pans.
+    #[prop_or_default]
+    pub roams: bool,
+    /// A range of x to zoom to, each time that another is given.
+    #[prop_or_default]
+    pub focus: Option<Shared<(f64, f64)>>,
     /// Controls to stand beside the caption.
     #[prop_or_default]
     pub children: Html,
@@ -56,7 +67,24 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
     let has_table = use_state_eq(|| false);
     let (labels, chosen) = (props.figure.axis_labels(), use_state_eq(<(Vec<String>, View)>::default));
     let view = if chosen.0 == labels { chosen.1.clone() } else { View::default() };
-    let onview = use_callback(labels, move |view: View, labels| chosen.set((labels.clone(), view)));
+    let bounds = match &*props.figure {
+        Figure::Chart(chart) if props.roams => chart.x.range,
+        _ => None,
+    };
+    let onview = use_callback((labels, bounds), move |mut view: View, (labels, bounds)| {
+        bounds.iter().for_each(|&bounds| view.confine(bounds));
+        chosen.set((labels.clone(), view));
+    });
+    use_effect_with(props.focus.clone(), {
+        let (mut view, onview) = (view.clone(), onview.clone());
+        move |focus| {
+            if let Some(range) = focus {
+                view.reset_zoom();
+                view.show(AxisId::X, **range);
+                onview.emit(view);
+            }
+        }
+    });
     let onzoom = props.onzoom.clone();
     use_effect_with(view.zoom_of(AxisId::X), move |window| onzoom.emit(*window));
 
@@ -76,6 +104,13 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
     });
     let frames: Rc<[Frame]> = scene.iter().flat_map(|scene| scene.frames.clone()).collect();
     let (width, height) = (*scene).as_ref().map_or((0.0, 240.0), |scene| (scene.width, scene.height));
+    let zoom_button = |name: &'static str, key: &'static str, sign: &'static str| {
+        let next = zoom::after_key(&view, &frames, key).unwrap_or_default();
+        html! { <button type="button" class="quiet small" aria-label={name} onclick={onview.reform(move |_| next.clone())}>{ sign }</button> }
+    };
+    let zoom_buttons = html! {
+        if props.roams { { zoom_button("Zoom out", "-", "−") }{ zoom_button("Zoom in", "+", "+") } }
+    };
     let surface = Surface {
         figure: props.figure.clone(),
         frames,
@@ -84,6 +119,8 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
         onpick: props.onpick.clone(),
         onpoint: props.onpoint.clone(),
         ondrag: props.ondrag.clone(),
+        onplace: props.onplace.clone(),
+        roams: props.roams,
         onsteady: Callback::from(move |range| steady.set(range)),
     };
     let gestures = use_gestures(&canvas, surface);
@@ -118,6 +155,7 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
                 <span class="figure-reading" aria-live={if gestures.is_spoken { "polite" } else { "off" }}>
                     { gestures.reading }
                 </span>
+                { zoom_buttons }
                 <Tools figure={props.figure.clone()} title={props.title.clone()} {view} {onview}
                     has_table={*has_table} {ontable} />
             </div>
