@@ -2,7 +2,7 @@
 
 use super::MethodCard;
 use super::peer::Peer;
-use super::protocol::{BUILD, News, Order, Product, Reply, Request, RunId, Wanted};
+use super::protocol::{self, News, Order, Product, Reply, Request, RunId, Wanted};
 use crate::infer::Failure;
 use crate::infer::film::Film;
 use crate::project::{Report, Spec};
@@ -100,8 +100,7 @@ impl Client {
     fn submit(self: &Rc<Self>) {
         let client = Rc::downgrade(self);
         let on_reply = move |reply| client.upgrade().map_or((), |client| client.receive(reply));
-        let url = format!("./worker-{BUILD}/worker_loader.js");
-        match self.lead.take().map_or_else(|| Peer::spawn(&url, on_reply), Ok) {
+        match self.lead.take().map_or_else(|| Peer::spawn(&protocol::worker_url(), on_reply), Ok) {
             Ok(lead) => {
                 if let Some(awaited) = &*self.awaited.borrow() {
                     lead.send(&Request::Fit(awaited.order.clone()));
@@ -129,7 +128,7 @@ impl Client {
                 self.watchdog.take();
                 self.finish(Err(message.into()));
             }
-            Reply::Finished(..) | Reply::Performed(..) => {}
+            Reply::Finished(..) | Reply::Performed(..) | Reply::Read(_) => {}
         }
     }
 

@@ -1,7 +1,8 @@
 //! Fits in web workers. Knows nothing of what the page looks like.
 //!
 //! The page's [`Client`] owns one lead worker, which runs the method and shares each round among helpers
-//! of its own. So the page links no sampler, and a busy page cannot slow a fit.
+//! of its own. So the page links no sampler, and a busy page cannot slow a fit. The regions of a spectrum
+//! are independent, so its page hands them whole to the workers of a [`Pool`].
 
 mod catalogue;
 mod client;
@@ -9,12 +10,15 @@ mod helper;
 mod lead;
 mod pacer;
 mod peer;
+mod pool;
 mod protocol;
 
 pub use catalogue::{MethodCard, SettingCard};
 pub use client::Client;
+pub use pool::Pool;
 pub use protocol::{News, Wanted};
 
+use crate::data::spectrum::read_spectra;
 use gloo_events::EventListener;
 use protocol::{Reply, Request};
 use wasm_bindgen::JsCast;
@@ -31,6 +35,9 @@ pub fn serve() {
             Ok(Request::Join(run, spec)) => helper.join(run, spec),
             Ok(Request::Perform(run, jobs)) => helper.perform(run, jobs),
             Ok(Request::Leave(run)) => helper.leave(run),
+            Ok(Request::Read(file_name, bytes)) => {
+                reply(&Reply::Read(read_spectra(&bytes, &file_name).map_err(|error| error.to_string())))
+            }
             Err(message) => reply(&Reply::Broken(message)),
         }
     });

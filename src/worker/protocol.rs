@@ -1,6 +1,7 @@
 //! What the page, the lead worker and its helpers say to each other.
 
 use super::MethodCard;
+use crate::data::spectrum::Spectrum;
 use crate::infer::film::Film;
 use crate::infer::{Done, Failure, Job, Progress};
 use crate::math::Points;
@@ -10,10 +11,15 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use wasm_bindgen::JsValue;
 
-pub const BUILD: &str = match option_env!("CREDENCE_BUILD") {
+const BUILD: &str = match option_env!("CREDENCE_BUILD") {
     Some(build) => build,
     None => "dev",
 };
+
+/// From the page.
+pub fn worker_url() -> String {
+    format!("./worker-{BUILD}/worker_loader.js")
+}
 
 pub type RunId = u32;
 
@@ -26,6 +32,9 @@ pub enum Request {
     Join(RunId, Spec),
     Perform(RunId, Vec<Job>),
     Leave(RunId),
+    // The page sends these to a worker of its pool.
+    /// A spectrum file's name and content.
+    Read(String, ByteBuf),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -61,6 +70,7 @@ pub enum Reply {
     Finished(RunId, Result<Product, Failure>),
     Cancelled(RunId),
     Performed(RunId, Done),
+    Read(Result<Vec<Spectrum>, String>),
     /// The worker is of no further use, and this tells the user why.
     Broken(String),
 }
