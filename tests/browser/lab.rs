@@ -107,4 +107,53 @@ impl Page {
     pub fn n_unanswered(&self) -> u64 {
         self.eval("document.querySelectorAll('.unanswered li').length").as_u64().expect("a count")
     }
+
+    /// Waits until no fit is wanted.
+    pub fn outwait_fits(&self) {
+        self.wait_until("document.documentElement.dataset.fits === 'idle' && !document.querySelector('.run[aria-busy=true]')");
+    }
+
+    pub fn readout(&self, name: &str) -> String {
+        self.outwait_fits();
+        self.text(&(block(name) + " .run-readout"))
+    }
+
+    pub fn ran(&self, name: &str) -> String {
+        self.press(name, "Run");
+        self.readout(name)
+    }
+
+    /// Loads the data of one of `tests/cases/`.
+    pub fn load_case(&self, data: &str, case: &str) {
+        let path = format!("{}/tests/cases/{case}/data.csv", env!("CARGO_MANIFEST_DIR"));
+        self.load_file(data, "data.csv", &std::fs::read(path).unwrap());
+    }
+
+    pub fn predict(&self, question: &str, id: &str, reveal: &str) {
+        self.pick(question, &[id]);
+        self.reveal(reveal);
+    }
+
+    pub fn choose_after(&self, question: &str, wrong: &str, right: &str) {
+        self.choose(question, &[wrong], "wrong");
+        self.choose(question, &[right], "right");
+    }
+
+    /// The slip must get a response with this in it.
+    pub fn answer_after(&self, question: &str, (slip, advice): (&str, &str), right: &str) {
+        let response = self.answer(question, slip, "wrong");
+        assert!(response.contains(advice), "{question}: {response}");
+        self.answer(question, right, "right");
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part} in {text}"));
+}
+
+/// The first number after a label.
+pub fn after(text: &str, label: &str) -> f64 {
+    let rest = text.split_once(label).unwrap_or_else(|| panic!("no {label} in {text}")).1.trim_start();
+    rest.split(['%', ' ', '\n', '\t']).next().unwrap().parse().unwrap()
 }

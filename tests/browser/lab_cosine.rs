@@ -1,62 +1,12 @@
 //! The cosine lab from start to finish, and the widget `run` that it rests on.
 
-use crate::lab::block;
+use crate::lab::{after, assert_has, block};
 use crate::page::Page;
 
 const RUNS: [&str; 7] = ["squares", "sample", "following", "crowd", "modes", "cure", "outlier"];
 
-impl Page {
-    /// Waits until no fit is wanted.
-    fn outwait_fits(&self) {
-        self.wait_until("document.documentElement.dataset.fits === 'idle' && !document.querySelector('.run[aria-busy=true]')");
-    }
-
-    fn readout(&self, name: &str) -> String {
-        self.outwait_fits();
-        self.text(&(block(name) + " .run-readout"))
-    }
-
-    fn ran(&self, name: &str) -> String {
-        self.press(name, "Run");
-        self.readout(name)
-    }
-
-    fn load_case(&self, data: &str, case: &str) {
-        let path = format!("{}/tests/cases/cosine-{case}/data.csv", env!("CARGO_MANIFEST_DIR"));
-        self.load_file(data, "data.csv", &std::fs::read(path).unwrap());
-    }
-
-    fn predict(&self, question: &str, id: &str, reveal: &str) {
-        self.pick(question, &[id]);
-        self.reveal(reveal);
-    }
-
-    fn choose_after(&self, question: &str, wrong: &str, right: &str) {
-        self.choose(question, &[wrong], "wrong");
-        self.choose(question, &[right], "right");
-    }
-
-    /// The slip must get a response with this in it.
-    fn answer_after(&self, question: &str, (slip, advice): (&str, &str), right: &str) {
-        let response = self.answer(question, slip, "wrong");
-        assert!(response.contains(advice), "{question}: {response}");
-        self.answer(question, right, "right");
-    }
-}
-
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part} in {text}"));
-}
-
-/// The first number after a label.
-fn after(text: &str, label: &str) -> f64 {
-    let rest = text.split_once(label).unwrap_or_else(|| panic!("no {label} in {text}")).1.trim_start();
-    rest.split(['%', ' ', '\n', '\t']).next().unwrap().parse().unwrap()
-}
-
 fn least_squares_and_sampling(page: &Page) {
-    page.load_case("quiet", "narrow");
+    page.load_case("quiet", "cosine-narrow");
     page.predict("hardest", "c_A", "machine");
     for (name, value) in [("w", "1.2"), ("c", "2"), ("A", "3.5"), ("phi", "5.9")] {
         page.set_value(&format!("{} input[aria-label='Value of {name}']", block("eye")), value);

@@ -1,9 +1,9 @@
 //! The cosine lab on the data of its cases.
 
-use crate::playing::{run, turned};
+use crate::playing::{assert_near, run, turned};
 use crate::support::{after, bench};
 use credence::data::{ReadOptions, Table, Values, read_table};
-use credence::lab::{Action, Bench, Moved, Numbers};
+use credence::lab::{Action, Bench, Moved};
 use credence::project::Dataset;
 
 const SOURCE: &str = include_str!("../../labs/cosine.md");
@@ -16,11 +16,6 @@ fn case(name: &str) -> Table {
 
 fn loaded(data: &str, table: Table) -> Bench {
     after(&bench(SOURCE, "Ada"), [Action::Table(data.into(), Some(Dataset::of_table(data, table)))])
-}
-
-#[track_caller]
-fn assert_near(numbers: &Numbers, name: &str, expected: f64, tolerance: f64) {
-    assert!((numbers[name] - expected).abs() <= tolerance, "{name} is {}, not {expected}", numbers[name]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod estimate;
 
-use crate::playing::{numbers, turned};
+use crate::playing::{assert_near, numbers, turned};
 use crate::support::{after, bench, mistakes};
 use credence::data::{ReadOptions, Values, read_table};
 use credence::infer::camera::record;
@@ -25,11 +25,6 @@ fn with_case() -> Bench {
         &bench(SOURCE, "Ada"),
         [Action::Table("spectrum".into(), Some(Dataset::of_table("spectrum", table)))],
     )
-}
-
-#[track_caller]
-fn assert_near(numbers: &Numbers, name: &str, expected: f64, tolerance: f64) {
-    assert!((numbers[name] - expected).abs() <= tolerance, "{name} is {}, not {expected}", numbers[name]);
 }
 
 fn margins(bench: &Bench) -> [f64; 3] {

@@ -25,3 +25,8 @@ pub fn run(bench: &Bench, name: &str) -> Numbers {
     state.made = Some(bench.lab.widget::<Run>(name).unwrap().make(&state, bench).unwrap());
     numbers(&after(bench, [Action::State(name.into(), serde_json::to_value(state).unwrap())]), name)
 }
+
+#[track_caller]
+pub fn assert_near(numbers: &Numbers, name: &str, expected: f64, tolerance: f64) {
+    assert!((numbers[name] - expected).abs() <= tolerance, "{name} is {}, not {expected}", numbers[name]);
+}
