@@ -229,3 +229,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn units_in_the_headings_reach_the_parameters() {
+    let x = grid(0.0, 10.0, 30);
+    let column =
+        |name, heading: &str| Column { heading: heading.to_owned(), ..Column::numbers(name, x.clone()) };
+    let table = Table { columns: vec![column("t", "Time (s)"), column("v", "Speed (m/s)")] };
+    let data = Spec { tables: vec![Dataset::of_table("data", table)], ..spec("", &[]) };
+    for (shape, name, unit) in [
+        ("line", "slope", "(m/s)/s"),
+        ("polynomial", "c2", "(m/s)/s^2"),
+        ("decay", "half_life", "s"),
+        ("damped", "amplitude", "m/s"),
+        ("gaussian", "area", "(m/s)·s"),
+    ] {
+        let text = template(&data, shape).write(&data.tables).unwrap().model.text;
+        assert_eq!(project::compile(&text, &data.tables).unwrap().unit(name), Some(unit), "{text}");
+    }
+}

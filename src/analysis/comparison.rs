@@ -12,6 +12,8 @@ pub struct Subject {
     columns: Vec<(String, usize, u64)>,
     /// Whether those are only the columns that a `loglike +=` mentions.
     is_implied: bool,
+    /// The bits of each weight other than 1.
+    weights: Vec<u64>,
 }
 
 impl Subject {
@@ -38,7 +40,9 @@ impl Subject {
                 .collect(),
         };
         columns.sort_by_key(|&(_, len, digest)| (len, digest));
-        Self { columns, is_implied }
+        let weights =
+            model.parts.likelihoods.iter().map(|found| found.weight).filter(|&weight| weight != 1.0);
+        Self { columns, is_implied, weights: weights.map(f64::to_bits).collect() }
     }
 
     /// Why the evidence for this cannot be compared with that for `other`.
@@ -50,6 +54,12 @@ impl Subject {
         };
         let is_same = (is_within(self, other) && (other.is_implied || is_within(other, self)))
             || (is_within(other, self) && self.is_implied);
+        if is_same && self.weights != other.weights {
+            return Some(
+                "it gives the rows another `weight`, so its evidence is for another amount of data"
+                    .to_owned(),
+            );
+        }
         let names = |subject: &Self| {
             crate::model::quoted_list(subject.columns.iter().map(|(name, ..)| name.as_str()))
         };

@@ -1,11 +1,12 @@
 //! Whether even the best fit describes the data.
 
+use super::correlation::{Likeness, Remedy};
 use super::curves::Histogram;
 use super::predictive;
+use crate::math::Points;
 use crate::math::random::Rng;
 use crate::math::special::{chi_squared_tail, phi};
 use crate::math::stats::{mean_and_sd, significant};
-use crate::math::{Points, dot};
 use crate::model::{Abscissa, Model, Observations};
 use serde::{Deserialize, Serialize};
 
@@ -21,8 +22,8 @@ pub struct Goodness {
     /// Between the residuals of neighbouring rows.
     pub correlation: Option<f64>,
     pub warnings: Vec<String>,
-    /// The model's text with noise that allows for that correlation, if it matters.
-    pub remedy: Option<String>,
+    /// What allows for that correlation, if it matters.
+    pub remedy: Option<Remedy>,
 }
 
 /// One for each likelihood. `draws` hold the parameters, and `best` is a good fit.
@@ -39,7 +40,8 @@ pub fn check(model: &Model, draws: &Points, best: &[f64], rng: &mut Rng) -> Vec<
                 .then(|| predictive_p_value(&observations, draws, rng))
                 .flatten(),
         };
-        let correlation = (!is_histogram).then(|| neighbour_correlation(&observations, best)).flatten();
+        let likeness = (!is_histogram).then(|| Likeness::of(&observations, best)).flatten();
+        let correlation = likeness.as_ref().map(|found| found.correlation);
         let mut warnings = Vec::new();
         if let Some(p) = p_value.filter(|&p| p < POOR) {
             let chance = if p < 1e-6 { "less than 1e-6".to_owned() } else { significant(p, 1) };
@@ -48,19 +50,9 @@ pub fn check(model: &Model, draws: &Points, best: &[f64], rng: &mut Rng) -> Vec<
                  something, or the error bars are too small, and either way the uncertainties here are too small."
             ));
         }
-        let excess =
-            correlation.filter(|&rho| rho > 0.15 && rho * (observations.values.len() as f64).sqrt() > 3.5);
-        warnings.extend(excess.map(|rho| match observations.is_sequential() {
-            true => format!(
-                "The residuals of `{name}` are still correlated from row to row ({rho:.2}), beyond what this noise allows. \
-                 The curve is missing something, so the uncertainties cannot be trusted until it is improved."
-            ),
-            false => format!(
-                "The residuals of `{name}` are correlated from row to row ({rho:.2}), so the uncertainties are too small, \
-                 by up to about {} times for a level or a slow trend. Improve the curve, or allow for correlated noise.",
-                significant(((1.0 + rho) / (1.0 - rho)).sqrt(), 2)
-            ),
-        }));
+        let (warning, remedy) =
+            likeness.as_ref().map_or((None, None), |found| found.advice(model, idx, best));
+        warnings.extend(warning);
         if let Some((integral, total)) =
             observations.simulator().and_then(|mut simulator| simulator.integral_and_total(best))
             && (integral - total).abs() > 0.3 * total.sqrt() + 0.002 * total
@@ -68,8 +60,6 @@ pub fn check(model: &Model, draws: &Points, best: &[f64], rng: &mut Rng) -> Vec<
             let [integral, total] = [integral, total].map(|value| significant(value, 5));
             warnings.push(format!("The rate of `{name}` integrates to {integral} over its window, but the total given is {total}. They must agree, or the fit is biased."));
         }
-        let remedy =
-            excess.filter(|_| !observations.is_sequential()).and_then(|_| model.with_correlated_noise(idx));
         Goodness { name, p_value, correlation, warnings, remedy }
     };
     model.observations().enumerate().map(check).collect()
@@ -113,12 +103,4 @@ fn binned_p_value(observations: &Observations, best: &[f64]) -> Option<f64> {
         }
     }
     (n_bins > best.len() as f64 + 1.0).then(|| chi_squared_tail(chi_squared, n_bins - best.len() as f64))
-}
-
-fn neighbour_correlation(observations: &Observations, best: &[f64]) -> Option<f64> {
-    let mut residuals = super::curves::residuals(observations, best);
-    let mean = mean_and_sd(&residuals, None).0;
-    residuals.iter_mut().for_each(|residual| *residual -= mean);
-    Some(dot(&residuals, &residuals[1..]) / dot(&residuals, &residuals))
-        .filter(|rho| rho.is_finite() && residuals.len() >= 10)
 }

@@ -2,6 +2,7 @@
 
 pub mod comparison;
 pub mod corner;
+pub mod correlation;
 pub mod coverage;
 pub mod curves;
 pub mod density;

@@ -54,6 +54,9 @@ pub fn leave_one_out(model: &Model, draws: &Points) -> Result<Loo, String> {
     if model.parts.likelihoods.iter().any(|likelihood| matches!(likelihood.family, Family::Process)) {
         return Err("the events of a Poisson process are not separate measurements.".to_owned());
     }
+    if model.parts.is_weighted() {
+        return Err("rows with a `weight` are not separate measurements.".to_owned());
+    }
     if model.observations().map(|observations| observations.values.len()).sum::<usize>() > MAX_ROWS {
         return Err(format!("it is limited to {MAX_ROWS} rows."));
     }

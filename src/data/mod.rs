@@ -28,7 +28,7 @@ mod workbook;
 pub use decode::decode;
 pub use edit::{Block, read_number, require_room, split_block, starts_with_headings};
 pub use error::{ReadError, ReadErrorKind};
-pub use names::{is_name, name_for, require_name};
+pub use names::{is_name, name_for, require_name, unused};
 pub use number::write_number;
 pub use opened::{Opened, is_workbook};
 pub use options::{DateOrder, DecimalMark, ReadOptions, Separator};

@@ -136,3 +136,8 @@ fn without_units(heading: &str) -> String {
         _ => bare,
     }
 }
+
+/// The first name, numbered from `first` up, that is not taken.
+pub fn unused(first: usize, name: impl Fn(usize) -> String, is_taken: impl Fn(&str) -> bool) -> String {
+    (first..).map(name).find(|name| !is_taken(name)).expect("only so many names are taken")
+}

@@ -30,6 +30,7 @@ use crate::math::random;
 use engine::{Expr, Graph, Kind, Machine, Node};
 use parts::Sampling;
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use transform::Transform;
 
 pub struct Model {
@@ -38,6 +39,7 @@ pub struct Model {
     graph: Graph,
     totals: lower::Totals,
     symmetry: OnceCell<Symmetry>,
+    units: OnceCell<BTreeMap<String, String>>,
 }
 
 impl Model {
@@ -65,7 +67,14 @@ impl Model {
     ) -> Result<Self, Vec<Problem>> {
         let graph = Graph::default();
         let (parts, totals) = lower::lower(&graph, text, sources, is_observed, straight)?;
-        Ok(Self { text: text.to_owned(), parts, graph, totals, symmetry: OnceCell::new() })
+        Ok(Self {
+            text: text.to_owned(),
+            parts,
+            graph,
+            totals,
+            symmetry: OnceCell::new(),
+            units: OnceCell::new(),
+        })
     }
 
     /// The dimension of the unconstrained space.
@@ -77,6 +86,16 @@ impl Model {
     pub fn quantity_names(&self) -> Vec<&str> {
         let parameters = self.parts.parameters.iter().map(|parameter| parameter.name.as_str());
         parameters.chain(self.parts.derived.iter().map(|quantity| quantity.name.as_str())).collect()
+    }
+
+    pub fn unit(&self, quantity: &str) -> Option<&str> {
+        let name = quantity.split('[').next()?;
+        self.units.get_or_init(|| syntax::units::units(&self.text)).get(name).map(String::as_str)
+    }
+
+    /// A quantity's name with its unit, for an axis.
+    pub fn label(&self, quantity: &str) -> String {
+        self.unit(quantity).map_or_else(|| quantity.to_owned(), |unit| format!("{quantity} ({unit})"))
     }
 
     /// The parameter that a coordinate moves most directly.
@@ -126,11 +145,12 @@ impl Model {
             let (rows, share) =
                 if n_runs < 100 { (rows, 1.0) } else { (rows.reindexed(&picks), 1.0 / thinning as f64) };
             if matches!(likelihood.family, Family::Rows(_)) {
-                return sum + rows.total();
+                return sum + likelihood.weight * rows.total();
             }
             // The rows of a process say where its events fell, and this says how many there were.
             let total = self.graph.at(likelihood.arguments[1]);
-            sum + rows.total() + rows.len().unwrap_or(1) as f64 * total.ln() - share * total
+            sum + likelihood.weight
+                * (rows.total() + rows.len().unwrap_or(1) as f64 * total.ln() - share * total)
         })
     }
 

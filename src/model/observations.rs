@@ -36,6 +36,22 @@ impl Model {
         })
     }
 
+    /// The parameters that set the spread of these likelihoods, and move the mean of none.
+    pub(super) fn noise_parameters(&self, likelihoods: &[Likelihood]) -> Vec<usize> {
+        let inputs = self.parameter_nodes();
+        let reached = |moment: usize, likelihoods: &[Likelihood]| {
+            let chosen = self
+                .observations()
+                .filter(|found| likelihoods.iter().any(|own| own.span == found.likelihood.span));
+            let ends: Vec<Node> = chosen.map(|found| found.centre_and_spread()[moment].node).collect();
+            self.graph.reach(&ends, |node| inputs.contains(&node))
+        };
+        let (in_means, in_spreads) = (reached(0, &self.parts.likelihoods), reached(1, likelihoods));
+        (0..inputs.len())
+            .filter(|&idx| in_spreads.contains(&inputs[idx]) && !in_means.contains(&inputs[idx]))
+            .collect()
+    }
+
     /// The values of one of `parts.columns`, at the rows that take part.
     pub fn column_values(&self, column: usize) -> Vec<f64> {
         self.graph.at(self.parts.columns[column].node).values().unwrap_or_default()

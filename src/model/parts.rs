@@ -78,10 +78,12 @@ pub struct Likelihood {
     pub name: String,
     pub span: Span,
     pub family: Family,
+    /// The factor on its logarithm.
+    pub weight: f64,
     pub(super) observed: Node,
     pub(super) arguments: Vec<Node>,
     pub(super) bounds: [Option<Node>; 2],
-    /// The log density of each row.
+    /// The log density of each row, without the weight.
     pub(super) pointwise: Node,
     /// Maps the parameters and simulated observations to each row's setting. It is kept because
     /// building it adds a node to the graph for every row.
@@ -117,6 +119,10 @@ pub(super) struct Integral {
 }
 
 impl Parts {
+    pub fn is_weighted(&self) -> bool {
+        self.likelihoods.iter().any(|likelihood| likelihood.weight != 1.0)
+    }
+
     /// The first column of the data that a vector is computed from.
     pub(super) fn column_behind(&self, vector: Expr) -> Option<&DataColumn> {
         let sources = vector.sources();

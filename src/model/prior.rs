@@ -72,14 +72,14 @@ impl Prior {
     /// outside its prior's range gives a coordinate that is not finite.
     pub fn coordinates_of(&mut self, model: &Model, parameters: &[f64]) -> Vec<f64> {
         let mut u = Vec::new();
-        let mut stick_left = 1.0;
+        let (mut stick, mut stick_left) = (None, 1.0);
         for (step, coordinate) in self.steps.iter().zip(&model.parts.coordinates) {
             let anchors = &self.machine.run(&u)[step.place.clone()];
             let parameter = &model.parts.parameters[coordinate.parameter];
             let mut value = parameters[coordinate.parameter];
             if parameter.coordinate.is_none() {
-                if parameter.name.ends_with("[1]") {
-                    stick_left = 1.0;
+                if stick.replace(parameter.span) != Some(parameter.span) {
+                    stick_left = parameter.limits[1].unwrap_or(1.0);
                 }
                 (value, stick_left) = (value / stick_left, stick_left - value);
             }

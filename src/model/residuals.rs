@@ -30,31 +30,24 @@ impl Residuals {
         if parts.parameters.iter().any(|parameter| parameter.coordinate.is_none()) {
             return Err("it cannot keep the shares of a `dirichlet` adding up to 1".to_owned());
         }
-        let inputs = model.parameter_nodes();
-        let behind = |node: Node| {
-            let reached = graph.reach(&[node], |node| inputs.contains(&node));
-            (0..inputs.len()).filter(|&idx| reached.contains(&inputs[idx])).collect::<Vec<_>>()
-        };
-        let (mut rows, mut in_means, mut in_spreads): (Vec<Expr>, Vec<usize>, Vec<usize>) =
-            Default::default();
+        if parts.is_weighted() {
+            return Err("the likelihood has a `weight`".to_owned());
+        }
+        let (inputs, mut rows) = (model.parameter_nodes(), Vec::new());
         for likelihood in &parts.likelihoods {
             let (y, mean) = (graph.at(likelihood.observed), graph.at(likelihood.arguments[0]));
-            in_means.extend(behind(mean.node));
             rows.push(match likelihood.family {
                 _ if likelihood.bounds.iter().any(Option::is_some) => {
                     return Err("the likelihood is truncated".to_owned());
                 }
                 Family::Rows(distribution) if distribution.is(&NORMAL) => {
-                    in_spreads.extend(behind(likelihood.arguments[1]));
                     (y - mean) / graph.at(likelihood.arguments[1])
                 }
                 Family::Rows(distribution) if distribution.is(&POISSON) => deviance_residual(y, mean),
                 _ => return Err("it needs a `normal` or `poisson` likelihood".to_owned()),
             });
         }
-        in_spreads.retain(|idx| !in_means.contains(idx));
-        in_spreads.dedup();
-        let noise = match in_spreads[..] {
+        let noise = match model.noise_parameters(&parts.likelihoods)[..] {
             [] => None,
             [noise] => Some(noise),
             _ => {

@@ -2,6 +2,7 @@
 
 use super::syntax::{Draw, Statement, fixing, parse, tokens};
 use super::{Model, Parameter, Span};
+use crate::math::stats::significant;
 
 impl Model {
     /// The text with the priors of these parameters `factor` times as wide. A range is scaled about
@@ -55,7 +56,9 @@ impl Model {
     pub fn with_correlated_noise(&self, likelihood: usize) -> Option<String> {
         let (statements, span) = (parse(&self.text).0, self.parts.likelihoods[likelihood].span);
         let draw = draws(&statements).find(|draw| draw.right_side.end == span.end)?;
-        let ("normal", [mean, sd], None) = (draw.distribution.text, &draw.arguments[..], &draw.bounds) else {
+        let ("normal", [mean, sd], None, None) =
+            (draw.distribution.text, &draw.arguments[..], &draw.bounds, &draw.weight)
+        else {
             return None;
         };
         let y = draw.name.text;
@@ -89,7 +92,25 @@ impl Model {
         Some(edited(&self.text, vec![(span, replacement)]))
     }
 
-    /// The text with a single parameter held at a value, and its prior kept in a comment.
+    /// The text with `n_alike` rows of this likelihood counted as one. So few rows would hardly settle the size of
+    /// the noise, so it is held at its value in `best`.
+    pub fn with_weight(&self, likelihood: usize, n_alike: f64, best: &[f64]) -> Option<String> {
+        let (statements, own) = (parse(&self.text).0, &self.parts.likelihoods[likelihood..=likelihood]);
+        let draw = draws(&statements).find(|draw| draw.right_side.end == own[0].span.end)?;
+        let end = draw.right_side.end;
+        let weight = match &draw.weight {
+            Some(weight) => (weight.span, format!("1 / {n_alike}")),
+            None => (Span { start: end, end }, format!(" weight 1 / {n_alike}")),
+        };
+        let comment = format!("# Neighbouring residuals are alike, so {n_alike} rows count as one.\n");
+        let start = Span { start: own[0].span.start, end: own[0].span.start };
+        let text = edited(&self.text, vec![(start, comment), weight]);
+        self.noise_parameters(own).into_iter().try_fold(text, |text, idx| {
+            fixing::fix(&text, &self.parts.parameters[idx].name, significant(best[idx], 3).parse().ok()?)
+        })
+    }
+
+    /// The text with a parameter held at a value.
     pub fn with_fixed(&self, parameter: usize, value: f64) -> Option<String> {
         fixing::fix(&self.text, &self.parts.parameters[parameter].name, value)
     }

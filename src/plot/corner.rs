@@ -48,8 +48,8 @@ pub fn draw(scene: &mut Scene, plot: &CornerPlot, view: &View) {
         Frame {
             x: grid.scales[column].across(x, x + grid.cell),
             y: grid.scales[row].across(y + grid.cell, y),
-            x_label: quantities[column].name.clone(),
-            y_label: (column != row).then(|| quantities[row].name.clone()),
+            x_label: quantities[column].label.clone(),
+            y_label: (column != row).then(|| quantities[row].label.clone()),
             axes: [Some(AxisId::Quantity(column)), (column != row).then_some(AxisId::Quantity(row))],
         }
     };
@@ -98,7 +98,7 @@ impl Grid {
             quantities
                 .iter()
                 .zip(&scales)
-                .map(|(quantity, scale)| Ruler::new(&quantity.name, scale, room))
+                .map(|(quantity, scale)| Ruler::new(&quantity.label, scale, room))
                 .collect()
         };
         let (across, up) = (rulers(cell >= 140.0), rulers(false));

@@ -189,6 +189,7 @@ pub struct CornerPlot {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CornerAxis {
     pub name: String,
+    pub label: String,
     /// What stands over its marginal.
     pub title: String,
     pub truth: Option<f64>,

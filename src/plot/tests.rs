@@ -181,6 +181,7 @@ fn degenerate_input_stays_in_the_picture() {
             quantities: ["y", "x"]
                 .map(|name| CornerAxis {
                     name: name.to_owned(),
+                    label: name.to_owned(),
                     title: "long ".repeat(99),
                     truth: Some(first),
                 })

@@ -66,7 +66,7 @@ impl Exploration {
         let mut start = 0;
         for declared in parameters.chunk_by(|a, b| a.span == b.span) {
             if declared[0].coordinate.is_none() {
-                scale_to(&mut values[start..][..declared.len()], 1.0);
+                scale_to(&mut values[start..][..declared.len()], declared[0].limits[1].unwrap_or(1.0));
             }
             start += declared.len();
         }
@@ -82,7 +82,7 @@ pub fn moved(model: &Model, values: &[f64], parameter: usize, value: f64) -> Tru
         |&idx: &usize| idx != parameter && own.coordinate.is_none() && parameters[idx].span == own.span;
     let others: Vec<usize> = (0..parameters.len()).filter(is_other_share).collect();
     let mut shares: Vec<f64> = others.iter().map(|&idx| values[idx]).collect();
-    scale_to(&mut shares, 1.0 - value);
+    scale_to(&mut shares, own.limits[1].unwrap_or(1.0) - value);
     let mut changes = Truth::new();
     changes.extend(others.iter().zip(shares).map(|(&idx, share)| (parameters[idx].name.clone(), share)));
     changes.insert(own.name.clone(), value);

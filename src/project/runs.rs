@@ -1,6 +1,7 @@
 //! A finished run, and the runs that a project keeps so that they can be compared.
 
 use super::{Dataset, NamedModel, Origin, Project, Report, Spec};
+use crate::data::unused;
 use crate::infer::Settings;
 use crate::model::Model;
 use serde::{Deserialize, Serialize};
@@ -51,9 +52,8 @@ impl KeptRun {
 impl Project {
     /// Keeps the model that is shown, with the data and the settings as they are now.
     pub fn keep_run(&mut self) {
-        let is_taken = |name: &String| self.runs.iter().any(|run| run.model.name == *name);
-        let mut names = (1..).map(|number| format!("{} (run {number})", self.model().name));
-        let name = names.find(|name| !is_taken(name)).expect("only so many names are taken");
+        let numbered = |number| format!("{} (run {number})", self.model().name);
+        let name = unused(1, numbered, |name| self.runs.iter().any(|run| run.model.name == name));
         let shared = |dataset: &Dataset| KeptTable {
             dataset: Dataset { origin: Origin::Rows(Default::default()), ..dataset.clone() },
             is_shared: true,

@@ -110,17 +110,17 @@ fn a_planet_from_three_instruments() {
 fn a_pendulum_with_correlated_residuals() {
     let page = with_table("pasco_capstone_pendulum.csv");
     page.click_button("Limit rows");
-    fill(&page, "From", "35");
-    fill(&page, "To", "55");
+    fill(&page, "From", "5");
+    fill(&page, "To", "25");
     choose(&page, "shape", "damped");
     let plain = fit(&page, "Fit this shape");
     page.shows("#summary", "correlated from row to row");
 
-    page.click_button("Refit with correlated noise");
-    page.shows("#comparison", "Log Bayes factor");
+    page.click_button("Refit with fewer independent rows");
+    page.shows("#comparison", "another amount of data");
     let remedied = page.result();
     assert_eq!(remedied["status"], "ok");
-    for name in ["level", "amplitude", "period"] {
+    for name in ["level", "amplitude", "tau", "period"] {
         let [before, after] =
             [&plain, &remedied].map(|result| result["summary"][name]["sd"].as_f64().expect(name));
         assert!(after > 2.0 * before, "the sd of {name} went from {before} to {after}");
@@ -128,6 +128,8 @@ fn a_pendulum_with_correlated_residuals() {
 
     let svg = String::from_utf8(page.download("Download Data and fit as SVG")).expect("an SVG is text");
     assert!(svg.contains("<svg") && svg.contains("Angle (rad)"));
+    let corner = String::from_utf8(page.download("Download Posterior as SVG")).expect("an SVG is text");
+    assert!(corner.contains("period (s)"));
     assert_eq!(Page::at(&page.link()).result(), remedied);
     page.assert_no_errors();
 }

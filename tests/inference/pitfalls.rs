@@ -290,7 +290,7 @@ fn correlated_residuals_are_flagged_and_the_remedy_widens_the_errors() {
     );
     let naive = fit(&spec);
     assert_says(&naive, "uncertainties are too small");
-    spec.text = naive.goodness[0].remedy.clone().unwrap();
+    spec.text = naive.goodness[0].remedy.clone().unwrap().text;
     let mended = fit(&spec);
     // For a correlation of 0.8 the true errors are √(1.8 / 0.2) = 3 times larger.
     let (rho, ratio) = (statistic(&mended, "rho"), statistic(&mended, "b").sd / statistic(&naive, "b").sd);

@@ -5,6 +5,7 @@ mod calibration;
 mod cosine;
 #[path = "../exam/mod.rs"]
 pub mod exam;
+mod pendulum;
 #[path = "../labs/playing.rs"]
 pub mod playing;
 #[path = "../labs/support.rs"]

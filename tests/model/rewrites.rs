@@ -73,3 +73,54 @@ fn freeing_restores_the_prior() {
     assert_eq!(free(&held, "a").as_deref(), Some("a ~ normal(0, 1)\nb ~ flat()"));
     assert_eq!(fix("a[2] ~ flat()", "a", 1.0), None);
 }
+
+#[test]
+fn an_entry_of_a_vector_is_fixed_and_freed() {
+    let table = small_table();
+    for (prior, mean, entry) in [
+        ("c[3] ~ normal(0, 1)  # in V\n", "c[1] + c[2] * x + c[3] * x^2", "c[2]"),
+        ("c[tel] ~ normal(0, 1); ", "c[tel]", "c[b]"),
+        ("c[n > 0] ~ flat()\r\nd ~ flat()\n", "c[n > 0] + d", "c[1]"),
+        ("c ~ dirichlet([1, 2, 3])\n", "c[1] + c[2] * x + c[3] * x^2", "c[2]"),
+    ] {
+        let text = format!("{prior}y ~ normal({mean}, dy)");
+        let held = fix(&fix(&text, entry, 0.1).unwrap(), entry, 0.3).unwrap();
+        let [found] = &fixed(&held)[..] else { panic!("{held}") };
+        assert_eq!((&*found.name, found.value), (entry, 0.3));
+        assert!(!compile(&held, &table).quantity_names().contains(&entry));
+        assert_eq!(compile(&held, &table).unit("c[1]"), compile(&text, &table).unit("c[1]"));
+        let expected = log_likelihood(&text, &table, &[0.2, 0.3, 0.5]);
+        assert_close(log_likelihood(&held, &table, &[0.2, 0.5]), expected, 1e-13, &held);
+        assert_eq!(free(&held, entry), Some(text));
+    }
+}
+
+#[test]
+fn free_shares_divide_what_a_fixed_one_leaves() {
+    let mut prior = target("s ~ dirichlet([1, 5, 3])\ns[2] = 0.4", &Default::default());
+    let draws: Vec<_> = prior_draws(&mut prior, 2000).iter().map(|u| prior.parameters(u)).collect();
+    let u = prior.coordinates_of(&[0.2, 0.4]);
+    assert_close(prior.parameters(&u)[0], 0.2, 1e-12, "s[1]");
+    assert!(draws.iter().all(|draw| (draw[0] + draw[1] - 0.6).abs() < 1e-12));
+    assert_follows(draws.iter().map(|draw| draw[0]).collect(), |x| 1.0 - (1.0 - x / 0.6).powi(3), "s[1]");
+    let settled = "s ~ dirichlet([1, 1])\ns[1] = 0.25\ny ~ normal(s[2], dy)";
+    let expected = log_likelihood("y ~ normal(0.75, dy)", &small_table(), &[]);
+    assert_eq!(log_likelihood(settled, &small_table(), &[]), expected);
+}
+
+#[test]
+fn a_weight_scales_the_log_likelihood_and_holds_the_noise() {
+    let text = "a ~ flat()\ns ~ loguniform(0.01, 9)\ny ~ normal(a * x, s)";
+    let weighted = compile(text, &small_table()).with_weight(0, 4.0, &[2.0, 0.5]).unwrap();
+    let expected = log_likelihood(text, &small_table(), &[2.2, 0.5]) / 4.0;
+    assert_close(log_likelihood(&weighted, &small_table(), &[2.2]), expected, 1e-13, &weighted);
+}
+
+#[test]
+fn only_a_comment_that_names_a_unit_gives_one() {
+    let text = "a ~ flat() # slope, in m/s\nb[2] ~ flat() # in V\nc ~ flat() # in the window\n# in s\n\
+                d = 2 * a  # in km\ne ~ flat(); f ~ flat() # in K";
+    let model = compile(text, &Default::default());
+    let labels = ["a", "b[2]", "c", "d", "e", "f"].map(|name| model.label(name));
+    assert_eq!(labels, ["a (m/s)", "b[2] (V)", "c", "d (km)", "e", "f (K)"]);
+}

@@ -127,16 +127,12 @@ impl<'a, 't> Grouping<'a, 't> {
                 }
                 Statement::Draw(draw) => {
                     let mut open = grouping.named(draw.name.text);
-                    for term in draw
-                        .arguments
-                        .iter()
-                        .chain(&draw.size)
-                        .chain(draw.bounds.iter().flat_map(|b| b.iter()))
-                    {
+                    for term in draw.terms() {
                         open.extend(grouping.open(term, &[]));
                     }
                     open
                 }
+                Statement::Hold(hold) => grouping.open(&hold.value, &[]),
                 Statement::Broken(_) => Group::new(),
             };
             if let Statement::Define { name, .. } | Statement::Function { name, .. } = statement {

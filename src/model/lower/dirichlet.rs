@@ -10,6 +10,7 @@ use crate::model::transform::{Fraction, Transform};
 
 impl<'g> Lowering<'g, '_> {
     /// Breaks a stick: each share but the last takes a beta-distributed fraction of what is left.
+    /// Shares that are held come off the stick first, which gives the prior conditional on them.
     pub(super) fn dirichlet(
         &mut self,
         draw: &Draw,
@@ -35,16 +36,34 @@ impl<'g> Lowering<'g, '_> {
             );
         }
         let alphas = self.rows_of(alpha, len.min(MAX_PARAMETERS + 1), draw.right_side)?;
-        let mut later = vec![graph.constant(0.0); alphas.len()];
-        for idx in (1..alphas.len()).rev() {
-            later[idx - 1] = later[idx] + alphas[idx];
+        let mut shares = self.held_entries(draw, len, None)?;
+        let stick = shares.values().fold(graph.constant(1.0), |left, &share| left - share);
+        let free: Vec<usize> = (0..alphas.len()).filter(|idx| !shares.contains_key(idx)).collect();
+        if free.is_empty()
+            || !stick.always(|left| left > 0.0)
+            || !shares.values().all(|share| share.always(|x| x >= 0.0))
+        {
+            let message =
+                "Fixed shares cannot be negative, and must leave something for at least one free share.";
+            return self.fail(draw.name.span, message);
         }
-        let (mut ln_left, mut shares) = (graph.constant(0.0), Vec::new());
-        self.sums.log_prior.push((alphas[0] + later[0]).lgamma());
-        for (idx, (&a, &b)) in alphas.iter().zip(&later).enumerate() {
+        if let [only] = free[..] {
+            shares.insert(only, stick);
+        }
+        let free: Vec<usize> = free.into_iter().filter(|idx| !shares.contains_key(idx)).collect();
+        let mut later = vec![graph.constant(0.0); free.len()];
+        for place in (1..free.len()).rev() {
+            later[place - 1] = later[place] + alphas[free[place]];
+        }
+        let mut ln_left = stick.ln();
+        if let Some(&first) = free.first() {
+            let total = alphas[first] + later[0];
+            self.sums.log_prior.push(total.lgamma() - (total - 1.0) * ln_left);
+        }
+        for (&idx, &b) in free.iter().zip(&later) {
             self.require_room(draw, 1)?;
-            let mut ln_share = ln_left;
-            if idx + 1 < len {
+            let (a, mut ln_share) = (alphas[idx], ln_left);
+            if Some(&idx) != free.last() {
                 let u = graph.input();
                 let fraction = Fraction::new(u, a, b);
                 (ln_share, ln_left) = (ln_left + fraction.ln_x, ln_left + fraction.ln_rest);
@@ -59,12 +78,12 @@ impl<'g> Lowering<'g, '_> {
                 });
             }
             self.sums.log_prior.push((a - 1.0) * ln_share - a.lgamma());
-            shares.push(ln_share.exp().unary(Op::Hold).node);
+            shares.insert(idx, ln_share.exp().unary(Op::Hold));
             self.parts.parameters.push(Parameter {
                 name: entry_name(draw.name.text, idx, None),
-                node: shares[idx],
+                node: shares[&idx].node,
                 span: draw.right_side,
-                limits: [Some(0.0), Some(1.0)],
+                limits: [Some(0.0), stick.as_constant()],
                 is_flat: false,
                 is_periodic: false,
                 is_measured: false,
@@ -72,7 +91,7 @@ impl<'g> Lowering<'g, '_> {
                 coordinate: None,
             });
         }
-        Ok(graph.stack(&shares))
+        Ok(graph.stack(&shares.values().map(|share| share.node).collect::<Vec<_>>()))
     }
 
     pub(super) fn dirichlet_density(

@@ -52,18 +52,18 @@ impl<'g, 't> Lowering<'g, 't> {
 }
 
 /// Finds an entry's place, or gives back the key that has none.
-struct Entries<'a> {
+pub(super) struct Entries<'a> {
     len: usize,
     /// None if the entries are just counted from 1.
     places: Option<HashMap<&'a str, usize>>,
 }
 
 impl<'a> Entries<'a> {
-    fn new(len: usize, labels: Option<&'a [String]>) -> Self {
+    pub fn new(len: usize, labels: Option<&'a [String]>) -> Self {
         Self { len, places: labels.map(|labels| labels.iter().map(String::as_str).zip(0..).collect()) }
     }
 
-    fn by_text(&self, key: &str) -> Result<usize, String> {
+    pub fn by_text(&self, key: &str) -> Result<usize, String> {
         let place = match &self.places {
             Some(places) => places.get(key).copied(),
             None => key.parse().ok().and_then(|key| self.by_number(key).ok()),
@@ -71,7 +71,7 @@ impl<'a> Entries<'a> {
         place.ok_or_else(|| key.to_owned())
     }
 
-    fn by_number(&self, key: f64) -> Result<usize, String> {
+    pub fn by_number(&self, key: f64) -> Result<usize, String> {
         match self.places {
             Some(_) => self.by_text(&number_label(key)),
             None if key.fract() == 0.0 && (1.0..=self.len as f64).contains(&key) => Ok(key as usize - 1),

@@ -40,6 +40,7 @@ impl<'g, 't> Lowering<'g, 't> {
                 format!("`{name}` is a single number, but its distribution has a value for each row."),
             );
         }
+        let weight = self.weight(draw)?;
         let (family, pointwise, rest) = match draw.distribution.text {
             "flat" => {
                 return self
@@ -49,7 +50,7 @@ impl<'g, 't> Lowering<'g, 't> {
                 self.require_count(draw.right_side, "dirichlet(alpha)", 1, args.len())?;
                 let density = self.dirichlet_density(observed, args[0], [span, draw.arguments[0].span])?;
                 self.parts.has_bare_term = true;
-                self.terms.push((whole, density));
+                self.terms.push((whole, weight * density));
                 return Ok(());
             }
             "poisson_process" => {
@@ -66,7 +67,7 @@ impl<'g, 't> Lowering<'g, 't> {
                 (Family::Rows(distribution), density, self.graph.constant(0.0))
             }
         };
-        let total = pointwise.total() + rest;
+        let total = weight * (pointwise.total() + rest);
         if self.is_observed {
             self.require_defined(total, whole)?;
         }
@@ -75,6 +76,7 @@ impl<'g, 't> Lowering<'g, 't> {
             name: name.to_owned(),
             span: whole,
             family,
+            weight,
             observed: observed.node,
             arguments: args.iter().map(|arg| arg.node).collect(),
             bounds: bounds.map(|end| end.map(|end| end.node)),
@@ -82,6 +84,15 @@ impl<'g, 't> Lowering<'g, 't> {
             sequential_settings: Default::default(),
         });
         Ok(())
+    }
+
+    fn weight(&mut self, draw: &'t Draw<'t>) -> Lowered<f64> {
+        let Some(term) = &draw.weight else { return Ok(1.0) };
+        match self.number(term)?.as_constant() {
+            Some(weight) if weight > 0.0 && weight.is_finite() => Ok(weight),
+            _ => self
+                .fail(term.span, "A weight is one fixed number above 0. Rows that differ need error bars."),
+        }
     }
 
     /// The log density of each event's time, and the log probability of their number.

@@ -7,6 +7,7 @@ mod checks;
 mod columns;
 mod dirichlet;
 mod functions;
+mod held;
 mod index;
 mod likelihood;
 mod limits;
@@ -29,7 +30,7 @@ use super::syntax::{Draw, Name, Statement, Term, TermKind, parse};
 use super::{Problem, Span, quoted_list};
 use columns::{ColumnId, Columns};
 use limits::MAX_PARAMETERS;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 const MAX_PROBLEMS: usize = 20;
@@ -64,6 +65,8 @@ struct Lowering<'g, 't> {
     calls: Vec<(&'t str, Vec<(&'t str, Value<'g>)>)>,
     /// The names of the entries of each vector that was declared by a column.
     labels: HashMap<Node, Rc<[String]>>,
+    /// Where the vector parameters are named.
+    vectors: BTreeSet<Span>,
     /// False when the observed columns only hold places for simulated values.
     is_observed: bool,
     /// The parameters whose coordinates must be linear in them.
@@ -110,6 +113,7 @@ pub(super) fn lower(
         broken_functions: HashSet::new(),
         calls: Vec::new(),
         labels: HashMap::new(),
+        vectors: BTreeSet::new(),
         is_observed,
         straight,
         depth: 0,
@@ -147,6 +151,7 @@ impl<'g, 't> Lowering<'g, 't> {
             Statement::Broken(_) => Err(Reported),
             Statement::Draw(draw) => self.draw(draw),
             Statement::Define { name, value } => self.define(*name, value),
+            Statement::Hold(hold) => self.check_hold(hold),
             Statement::Function { name, parameters, body } => self.define_function(*name, parameters, body),
             Statement::Loglike(term) => {
                 let total = self.number(term)?.total();
@@ -176,6 +181,12 @@ impl<'g, 't> Lowering<'g, 't> {
             return self.fail(draw.name.span, message);
         }
         self.require_new(draw.name)?;
+        if let Some(weight) = &draw.weight {
+            return self.fail(
+                weight.span,
+                format!("`{}` is a parameter, and only data have a weight.", draw.name.text),
+            );
+        }
         let value = self.prior(draw)?;
         self.variables.insert(draw.name.text, (draw.name.span, Some(Value::Number(value))));
         Ok(())

@@ -71,7 +71,11 @@ impl<'g, 't> Lowering<'g, 't> {
         let Some((len, labels)) = size else {
             return self.parameter(draw, draw.name.text.to_owned(), distribution, &args, bounds);
         };
+        let held = self.held_entries(draw, len, labels.as_deref())?;
         let entry = |idx| {
+            if let Some(value) = held.get(&idx) {
+                return Ok(value.node);
+            }
             let args: Vec<Expr> = args.iter().map(|arg| arg.row(idx)).collect();
             let name = entry_name(draw.name.text, idx, labels.as_deref());
             Ok(self

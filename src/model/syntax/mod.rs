@@ -8,9 +8,10 @@ mod notation;
 mod parser;
 mod token;
 mod tree;
+pub mod units;
 
 pub use needs::{Need, needed_columns};
 pub use notation::{Math, typeset, typeset_name};
 pub use parser::parse;
 pub use token::{Token, TokenKind, tokens};
-pub use tree::{Draw, Name, Operator, Statement, Term, TermKind};
+pub use tree::{Draw, Hold, Name, Operator, Statement, Term, TermKind};

@@ -47,10 +47,8 @@ fn names_used<'t>(statement: &Statement<'t>) -> Vec<&'t str> {
             gather(body, &mut names);
             names.retain(|name| parameters.iter().all(|parameter| parameter.text != *name));
         }
-        Statement::Draw(draw) => {
-            let ends = draw.bounds.iter().flat_map(|ends| ends.iter());
-            draw.arguments.iter().chain(&draw.size).chain(ends).for_each(|term| gather(term, &mut names));
-        }
+        Statement::Draw(draw) => draw.terms().for_each(|term| gather(term, &mut names)),
+        Statement::Hold(hold) => gather(&hold.value, &mut names),
         Statement::Broken(_) => {}
     }
     names

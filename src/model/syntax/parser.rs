@@ -1,7 +1,7 @@
 //! Recursive descent over one statement's tokens.
 
 use super::token::{Token, TokenKind, statements};
-use super::{Draw, Name, Operator, Statement, Term, TermKind, advice};
+use super::{Draw, Hold, Name, Operator, Statement, Term, TermKind, advice};
 use crate::model::{Problem, Span};
 
 const MAX_LENGTH: usize = 200_000;
@@ -75,7 +75,17 @@ impl<'t> Parser<'t, '_> {
             let parameters = arguments.iter().map(|term| plain_name(term, advice)).collect::<Parsed<_>>()?;
             return Ok(Statement::Function { name: *name, parameters, body: self.term()? });
         }
-        let name = plain_name(&left, "The left of `=` must be a single name, as in `mu = a + b * x`.")?;
+        let advice = "The left of `=` must be a single name, as in `mu = a + b * x`.";
+        if let TermKind::Index(base, index) = left.kind {
+            let name = plain_name(&base, advice)?;
+            return Ok(Statement::Hold(Hold {
+                name,
+                index: *index,
+                value: self.term()?,
+                left_side: left.span,
+            }));
+        }
+        let name = plain_name(&left, advice)?;
         if name.text == "loglike" {
             return Err(Problem::new(name.span, "Add to the log likelihood with `loglike += ...`, not `=`."));
         }
@@ -110,8 +120,9 @@ impl<'t> Parser<'t, '_> {
             bounds = Some(ends.ok_or_else(|| Problem::new(range.span, advice))?);
         }
         let periodic = self.eat_word("periodic").then(|| self.previous());
+        let weight = self.eat_word("weight").then(|| self.term()).transpose()?;
         if self.peek() == Some(TokenKind::Name) {
-            let message = "Only `in [from, to]` and then `periodic` can follow a distribution. \
+            let message = "Only `in [from, to]` and then `periodic` or `weight` can follow a distribution. \
                            Start a new line for the next statement.";
             return Err(Problem::new(self.tokens[self.next].span, message));
         }
@@ -123,6 +134,7 @@ impl<'t> Parser<'t, '_> {
             arguments,
             bounds,
             periodic,
+            weight,
             right_side: right.span.to(self.previous()),
         })
     }

@@ -15,6 +15,8 @@ pub enum Statement<'t> {
         name: Name<'t>,
         value: Term<'t>,
     },
+    /// `name[index] = value`, which holds one entry of a vector parameter.
+    Hold(Hold<'t>),
     Function {
         name: Name<'t>,
         parameters: Vec<Name<'t>>,
@@ -26,7 +28,16 @@ pub enum Statement<'t> {
     Broken(Option<Name<'t>>),
 }
 
-/// `name[size] ~ distribution(arguments) in [from, to] periodic`.
+#[derive(Debug)]
+pub struct Hold<'t> {
+    pub name: Name<'t>,
+    pub index: Term<'t>,
+    pub value: Term<'t>,
+    /// Everything to the left of the `=`.
+    pub left_side: Span,
+}
+
+/// `name[size] ~ distribution(arguments) in [from, to] periodic weight formula`.
 #[derive(Debug)]
 pub struct Draw<'t> {
     pub name: Name<'t>,
@@ -35,6 +46,7 @@ pub struct Draw<'t> {
     pub arguments: Vec<Term<'t>>,
     pub bounds: Option<Box<[Term<'t>; 2]>>,
     pub periodic: Option<Span>,
+    pub weight: Option<Term<'t>>,
     /// Everything to the right of the `~`.
     pub right_side: Span,
 }
@@ -91,8 +103,15 @@ impl<'t> Statement<'t> {
                 Some(*name)
             }
             Self::Broken(name) => *name,
-            Self::Loglike(_) => None,
+            Self::Loglike(_) | Self::Hold(_) => None,
         }
+    }
+}
+
+impl<'t> Draw<'t> {
+    pub fn terms(&self) -> impl Iterator<Item = &Term<'t>> {
+        let ends = self.bounds.iter().flat_map(|ends| ends.iter());
+        self.arguments.iter().chain(&self.size).chain(ends).chain(&self.weight)
     }
 }
 

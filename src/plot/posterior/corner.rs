@@ -46,6 +46,7 @@ impl Posterior {
             let title = estimate.map(|found| format!("{name} = {}", Rounded::new(found.value, found.error)));
             CornerAxis {
                 name: name.clone(),
+                label: self.label(name),
                 title: title.unwrap_or(name.clone()),
                 truth: self.truth(&truths, name),
             }
@@ -57,6 +58,13 @@ impl Posterior {
             gaussians: gaussian.filter(|_| has_ellipses || cloud.is_none()).into_iter().collect(),
             clouds: cloud.into_iter().collect(),
         })
+    }
+
+    fn label(&self, name: &str) -> String {
+        match name.strip_prefix(LOG).and_then(|plain| Some((plain, self.model.unit(plain)?))) {
+            Some((plain, unit)) => format!("{LOG}({plain} / {unit})"),
+            None => self.model.label(name),
+        }
     }
 
     /// There are none for a derived quantity.
@@ -122,7 +130,8 @@ pub fn overlaid(runs: &[(&str, &Posterior)], names: &[String]) -> Figure {
     let truths: Vec<_> = runs.iter().map(|(_, run)| (run, run.truths())).collect();
     let axis = |name: &String| {
         let truth = truths.iter().find_map(|(run, truths)| run.truth(truths, name));
-        CornerAxis { name: name.clone(), title: name.clone(), truth }
+        let label = runs.iter().map(|(_, run)| run.label(name)).find(|label| label != name);
+        CornerAxis { name: name.clone(), label: label.unwrap_or(name.clone()), title: name.clone(), truth }
     };
     let mut plot = CornerPlot { quantities: names.iter().map(axis).collect(), ..CornerPlot::default() };
     for (colour, (label, posterior)) in runs.iter().enumerate() {

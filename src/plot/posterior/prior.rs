@@ -43,7 +43,7 @@ impl Posterior {
         let truth = self.truths()[idx].filter(|truth| truth.is_finite());
         layers.extend(truth.map(|truth| Layer::new(Mark::VerticalRule(truth), NEUTRAL).label("True value")));
         let y = Axis::new(if is_log { "Density per decade" } else { "Relative density" }).range(0.0, 1.08);
-        let x = Axis { is_log, ..Axis::new(name) };
+        let x = Axis { is_log, ..Axis::new(&self.model.label(name)) };
         Some(Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.55)] }))
     }
 

@@ -13,14 +13,14 @@ pub static EXAMPLES: [Example; 12] = [
                 "Peak",
                 "# Priors: what is plausible before seeing the data\n\
                  height ~ uniform(0, 300)\n\
-                 centre ~ uniform(655, 669)     # keV\n\
-                 width ~ uniform(0.3, 3)        # keV\n\
+                 centre ~ uniform(655, 669)     # in keV\n\
+                 width ~ uniform(0.3, 3)        # in keV\n\
                  background ~ uniform(0, 100)\n\n\
                  # The curve, and how the data scatter about it\n\
                  peak = height * exp(-(energy - centre)^2 / (2 * width^2))\n\
                  counts ~ poisson(background + peak)\n\n\
                  # Anything you derive gets a posterior too\n\
-                 fwhm = 2.355 * width\n",
+                 fwhm = 2.355 * width           # in keV\n",
             ),
             ("No peak", "background ~ uniform(0, 100)\ncounts ~ poisson(background + 0 * energy)\n"),
         ],
@@ -35,8 +35,8 @@ pub static EXAMPLES: [Example; 12] = [
         models: &[
             (
                 "Line",
-                "k ~ uniform(5, 100)            # N/m\n\
-                 rest ~ uniform(0, 20)          # cm\n\
+                "k ~ uniform(5, 100)            # in N/m\n\
+                 rest ~ uniform(0, 20)          # in cm\n\
                  length ~ normal(rest + 100 * force / k, error)\n",
             ),
             (
@@ -62,8 +62,8 @@ pub static EXAMPLES: [Example; 12] = [
         models: &[(
             "Damped",
             "amplitude ~ uniform(0, 1)\n\
-             period ~ loguniform(0.5, 5)    # s\n\
-             decay ~ loguniform(1, 100)     # s\n\
+             period ~ loguniform(0.5, 5)    # in s\n\
+             decay ~ loguniform(1, 100)     # in s\n\
              phase ~ uniform(0, 2 * pi) periodic\n\
              noise ~ loguniform(0.001, 1)\n\
              swing = amplitude * exp(-t / decay) * cos(2 * pi * t / period + phase)\n\
@@ -79,7 +79,7 @@ pub static EXAMPLES: [Example; 12] = [
         description: "Unbinned decay times, seen only within a window.",
         models: &[(
             "Lifetime",
-            "lifetime ~ loguniform(0.1, 20)  # µs\n\
+            "lifetime ~ loguniform(0.1, 20)  # in µs\n\
              t ~ exponential(1 / lifetime) in [0.2, 10]\n",
         )],
         columns: &[("t", "Decay time (µs)", 1.0, 1.0)],
@@ -93,7 +93,7 @@ pub static EXAMPLES: [Example; 12] = [
         models: &[
             (
                 "Burst",
-                "steady ~ uniform(0.5, 2)       # per minute\n\
+                "steady ~ uniform(0.5, 2)       # in 1/min\n\
                  boost ~ uniform(3, 5)\n\
                  start ~ uniform(0, 1432)\n\
                  duration ~ uniform(2, 8)\n\
@@ -112,7 +112,7 @@ pub static EXAMPLES: [Example; 12] = [
         description: "Evenly spaced samples cannot tell a frequency from its alias, so there are two modes.",
         models: &[(
             "Sinusoid",
-            "frequency ~ uniform(0.02, 0.98)  # Hz\n\
+            "frequency ~ uniform(0.02, 0.98)  # in Hz\n\
              amplitude ~ uniform(0, 10)\n\
              phase ~ uniform(0, 2 * pi) periodic\n\
              signal ~ normal(amplitude * cos(2 * pi * frequency * t + phase), 0.8)\n",
@@ -128,9 +128,9 @@ pub static EXAMPLES: [Example; 12] = [
         models: &[
             (
                 "Two lines",
-                "first ~ uniform(588, 590)      # nm\n\
-                 splitting ~ uniform(0.2, 1.2)  # nm\n\
-                 width ~ uniform(0.1, 0.8)      # nm\n\
+                "first ~ uniform(588, 590)      # in nm\n\
+                 splitting ~ uniform(0.2, 1.2)  # in nm\n\
+                 width ~ uniform(0.1, 0.8)      # in nm\n\
                  height1 ~ uniform(0, 400)\n\
                  height2 ~ uniform(0, 400)\n\
                  dark ~ uniform(0, 50)\n\n\
@@ -141,8 +141,8 @@ pub static EXAMPLES: [Example; 12] = [
             ),
             (
                 "One line",
-                "centre ~ uniform(588, 590)     # nm\n\
-                 width ~ uniform(0.1, 0.8)      # nm\n\
+                "centre ~ uniform(588, 590)     # in nm\n\
+                 width ~ uniform(0.1, 0.8)      # in nm\n\
                  height ~ uniform(0, 400)\n\
                  dark ~ uniform(0, 50)\n\n\
                  line = height * exp(-(wavelength - centre)^2 / (2 * width^2))\n\
@@ -167,17 +167,17 @@ pub static EXAMPLES: [Example; 12] = [
         models: &[
             (
                 "Heavy tails",
-                "h ~ uniform(0, 15)             # 1e-34 J s\n\
-                 work ~ uniform(0, 5)           # eV\n\
-                 noise ~ loguniform(0.005, 2)   # V\n\n\
+                "h ~ uniform(0, 15)             # in 10⁻³⁴·J·s\n\
+                 work ~ uniform(0, 5)           # in eV\n\
+                 noise ~ loguniform(0.005, 2)   # in V\n\n\
                  # Student's t expects a wild reading now and then\n\
                  stopping ~ student_t(1.5, h * frequency / 1602.2 - work, noise)\n",
             ),
             (
                 "Gaussian",
-                "h ~ uniform(0, 15)             # 1e-34 J s\n\
-                 work ~ uniform(0, 5)           # eV\n\
-                 noise ~ loguniform(0.005, 2)   # V\n\
+                "h ~ uniform(0, 15)             # in 10⁻³⁴·J·s\n\
+                 work ~ uniform(0, 5)           # in eV\n\
+                 noise ~ loguniform(0.005, 2)   # in V\n\
                  stopping ~ normal(h * frequency / 1602.2 - work, noise)\n",
             ),
         ],
@@ -194,12 +194,12 @@ pub static EXAMPLES: [Example; 12] = [
         description: "The response of an RLC circuit, with its quality factor and a derived bandwidth.",
         models: &[(
             "Resonance",
-            "peak ~ uniform(0, 10)          # V\n\
-             f0 ~ uniform(2, 10)            # kHz\n\
+            "peak ~ uniform(0, 10)          # in V\n\
+             f0 ~ uniform(2, 10)            # in kHz\n\
              Q ~ loguniform(0.5, 100)\n\n\
              response = peak / sqrt(1 + Q^2 * (f / f0 - f0 / f)^2)\n\
              voltage ~ normal(response, error)\n\n\
-             bandwidth = f0 / Q             # kHz\n",
+             bandwidth = f0 / Q             # in kHz\n",
         )],
         columns: &[
             ("f", "Frequency (kHz)", 2.0, 10.0),
@@ -216,8 +216,8 @@ pub static EXAMPLES: [Example; 12] = [
         models: &[(
             "Turn-on",
             "plateau ~ uniform(0, 1)\n\
-             threshold ~ uniform(1200, 1800)  # V\n\
-             rise ~ loguniform(5, 300)        # V\n\n\
+             threshold ~ uniform(1200, 1800)  # in V\n\
+             rise ~ loguniform(5, 300)        # in V\n\n\
              efficiency = plateau / (1 + exp((threshold - voltage) / rise))\n\
              hits ~ binomial(40, efficiency)\n",
         )],
@@ -231,8 +231,8 @@ pub static EXAMPLES: [Example; 12] = [
         description: "Activated silver holds two isotopes. Their half-lives trade off against each other.",
         models: &[(
             "Two isotopes",
-            "short ~ loguniform(5, 60)      # half-life, s\n\
-             long ~ loguniform(60, 600)     # half-life, s\n\
+            "short ~ loguniform(5, 60)      # half-life, in s\n\
+             long ~ loguniform(60, 600)     # half-life, in s\n\
              n_short ~ uniform(0, 2000)\n\
              n_long ~ uniform(0, 500)\n\
              background ~ measured(4, 0.3)  # counted beforehand\n\n\
@@ -251,7 +251,7 @@ pub static EXAMPLES: [Example; 12] = [
         models: &[
             (
                 "Hidden biases",
-                "G ~ uniform(6.66, 6.69)        # 1e-11 N m²/kg²\n\n\
+                "G ~ uniform(6.66, 6.69)        # in 10⁻¹¹·N·m²/kg²\n\n\
                  # Each laboratory has a bias, of a typical size that is unknown too\n\
                  spread ~ exponential(1000)\n\
                  bias[lab] ~ normal(0, spread)\n\

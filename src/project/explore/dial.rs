@@ -24,8 +24,6 @@ pub struct Dial {
     pub median: f64,
     /// The prior's probability in equal parts of the track, as a share of the greatest.
     pub heights: Vec<f64>,
-    /// An entry of a vector cannot be fixed on its own.
-    pub can_fix: bool,
 }
 
 impl Dial {
@@ -64,7 +62,6 @@ impl Dial {
             prior: on_one_line(parameter.span.of(&model.text)),
             median: track.rounded(median).max(*limits.start()).min(*limits.end()),
             heights: log_heights.iter().map(|height| (height - top).exp().max(0.0)).collect(),
-            can_fix: !parameter.name.ends_with(']'),
             limits,
             track,
         }

@@ -52,7 +52,8 @@ pub fn background(script: &mut Script, template: &Template, scales: &Scales) -> 
     let mut formula = level(script, template, "level", &scales.level(margin), "background");
     if template.background == Background::Sloped {
         let steepest = 5.0 * scales.height / scales.width;
-        let slope = script.parameter("slope", &uniform(-steepest, steepest), "of the background");
+        let comment = format!("of the background{}", script.in_y_times_x(-1));
+        let slope = script.parameter("slope", &uniform(-steepest, steepest), &comment);
         formula += &format!(" + {slope} * {}", script.x_from(scales.middle()));
     }
     vec![("background".to_owned(), formula)]
@@ -86,11 +87,15 @@ fn polynomial(script: &mut Script, template: &Template, scales: &Scales, degree:
     for (power, bound) in (0..).zip(bounds).skip(1) {
         let greatest = MARGIN * bound * scales.height * libm::pow(2.0 / scales.width, f64::from(power));
         let name = if degree == 1 { "slope".to_owned() } else { format!("c{power}") };
-        let name = script.parameter(&name, &uniform(-greatest, greatest), "");
+        let name = script.parameter(&name, &uniform(-greatest, greatest), &script.in_y_times_x(-power));
         formula +=
             &if power == 1 { format!(" + {name} * {from}") } else { format!(" + {name} * {from}^{power}") };
         if degree == 1 && origin != 0.0 && template.group.is_none() {
-            script.derive("intercept", &format!("{constant} - {name} * {}", number(origin)));
+            script.derive(
+                "intercept",
+                &format!("{constant} - {name} * {}", number(origin)),
+                &script.in_y.clone(),
+            );
         }
     }
     vec![("curve".to_owned(), formula)]
@@ -105,7 +110,7 @@ fn decay(script: &mut Script, template: &Template, scales: &Scales) -> Result<Ve
     let longest = scales.width * if has_level { 20.0 } else { 20.0 * scales.reach() / scales.height };
     let comment = format!("time to fall by 1/e{}", script.in_x);
     let tau = script.parameter("tau", &loguniform(scales.spacing / 4.0, longest), &comment);
-    script.derive("half_life", &format!("{tau} * log(2)"));
+    script.derive("half_life", &format!("{tau} * log(2)"), &script.in_x.clone());
     Ok(vec![("decay".to_owned(), format!("{amplitude} * exp(-{} / {tau})", script.x_from(scales.x.0)))])
 }
 
@@ -128,7 +133,7 @@ fn power_law(script: &mut Script, template: &Template, scales: &Scales) -> Resul
         script.parameter("exponent", &uniform(if first == 0.0 { 0.0 } else { -steepest }, steepest), "");
     let mut base = script.x.clone();
     if pivot != 1.0 {
-        script.derive("coefficient", &format!("{scale} / {}^{exponent}", number(pivot)));
+        script.derive("coefficient", &format!("{scale} / {}^{exponent}", number(pivot)), "");
         base = format!("({base} / {})", number(pivot));
     }
     Ok(vec![("power".to_owned(), format!("{scale} * {base}^{exponent}"))])

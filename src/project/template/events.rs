@@ -109,7 +109,8 @@ fn lifetimes(script: &mut Script, template: &Template, window: &Window) -> (Vec<
 
 fn steady_rate(script: &mut Script, window: &Window) -> String {
     let fastest = (2.0 * window.n_events + 20.0) / window.length();
-    script.parameter("steady", &uniform(0.0, fastest), "events per unit time")
+    let comment = format!("events per unit time{}", script.in_x.replace(", in ", ", in 1/"));
+    script.parameter("steady", &uniform(0.0, fastest), &comment)
 }
 
 fn steady(script: &mut Script, _: &Template, window: &Window) -> (Vec<Term>, String) {
@@ -125,7 +126,7 @@ fn burst(script: &mut Script, _: &Template, window: &Window) -> (Vec<Term>, Stri
         script.parameter("start", &format!("uniform({from}, {to})"), &format!("of the burst{}", script.in_x));
     let prior =
         loguniform(gap.max(window.tick.unwrap_or(0.0)).min(window.length() / 50.0), window.length() / 5.0);
-    let duration = script.parameter("duration", &prior, "");
+    let duration = script.parameter("duration", &prior, &script.in_x.clone());
     let rate = format!("{steady} * (1 + {boost} * ({start} <= {x} < {start} + {duration}))");
     let total = format!("{steady} * ({} + {boost} * min({duration}, {to} - {start}))", window.length_text());
     (vec![("rate".to_owned(), rate)], total)

@@ -82,7 +82,7 @@ fn wave(script: &mut Script, template: &Template, scales: &Scales, origin: f64) 
     }
     let prior = format!("loguniform({}, {})", number(shortest), number(longest));
     let period = script.parameter("period", &prior, &format!("of one cycle{}", script.in_x));
-    let comment = format!("at {} = {}", template.x, number(origin));
+    let comment = format!("at {} = {}, in rad", template.x, number(origin));
     let phase = script.parameter("phase", "uniform(0, 2 * pi) periodic", &comment);
     Ok(format!("cos(2 * pi * {} / {period} + {phase})", script.x_from(origin)))
 }
@@ -119,7 +119,7 @@ fn resonator(
     };
     let f0 = script.parameter("f0", &prior, &format!("resonant frequency{}", script.in_x));
     let q = script.parameter("Q", &loguniform(0.05, 10.0 * last / scales.spacing), "quality factor");
-    script.derive("bandwidth", &format!("{f0} / {q}"));
+    script.derive("bandwidth", &format!("{f0} / {q}"), &script.in_x.clone());
     Ok([script.x.clone(), height, f0, q])
 }
 

@@ -67,7 +67,7 @@ fn peaks(
     let peak = |number: usize| {
         let suffix = if template.count == 1 { String::new() } else { number.to_string() };
         let mut parameter = |stem: &str, prior: &str, comment: String| {
-            script.parameter(&format!("{stem}{suffix}"), prior, if number == 1 { &comment } else { "" })
+            script.parameter(&format!("{stem}{suffix}"), prior, &comment)
         };
         let height = parameter("height", &heights, format!("over the rest{in_y}"));
         let centre =
@@ -79,7 +79,7 @@ fn peaks(
             .map(|(stem, meaning)| parameter(stem, &prior, format!("{meaning}{in_x}")))
             .collect();
         let [formula, area] = profile(&height, &format!("({} - {centre})", script.x), &widths);
-        script.derive(&format!("area{suffix}"), &area);
+        script.derive(&format!("area{suffix}"), &area, &script.in_y_times_x(1));
         (format!("peak{suffix}"), formula)
     };
     (1..=template.count).map(peak).collect()

@@ -10,6 +10,8 @@ pub struct Script {
     /// The units of x and y, as the end of a comment.
     pub in_x: String,
     pub in_y: String,
+    /// Of y, then of x.
+    units: [Option<String>; 2],
     table_name: String,
     /// The names of columns that another table has too.
     ambiguous: BTreeSet<String>,
@@ -31,14 +33,15 @@ impl Script {
         }
         taken.extend(datasets.iter().map(|dataset| dataset.name.clone()));
         let table = dataset.table()?;
-        let in_units = |name: &str| {
-            let unit = table.column(name).and_then(|column| unit(&column.heading));
-            unit.map_or(String::new(), |unit| format!(", in {unit}"))
-        };
+        let units =
+            [&template.y, &template.x].map(|name| Some(unit(&table.column(name)?.heading)?.to_owned()));
+        let [in_y, in_x] =
+            units.each_ref().map(|unit| unit.as_ref().map_or(String::new(), |unit| format!(", in {unit}")));
         let mut script = Self {
             x: template.x.clone(),
-            in_x: in_units(&template.x),
-            in_y: in_units(&template.y),
+            in_x,
+            in_y,
+            units,
             table_name: dataset.name.clone(),
             ambiguous,
             taken,
@@ -53,6 +56,16 @@ impl Script {
     /// How the model refers to a column of the chosen table.
     pub fn column(&self, name: &str) -> String {
         if self.ambiguous.contains(name) { format!("{}.{name}", self.table_name) } else { name.to_owned() }
+    }
+
+    /// The unit of y times a power of x, as the end of a comment.
+    pub fn in_y_times_x(&self, power: i32) -> String {
+        let [Some(y), Some(x)] = &self.units else { return String::new() };
+        let exponent = if power.abs() == 1 { String::new() } else { format!("^{}", power.abs()) };
+        let [y, x] = [y, x].map(|unit| {
+            if unit.chars().all(char::is_alphabetic) { unit.clone() } else { format!("({unit})") }
+        });
+        format!(", in {y}{}{x}{exponent}", if power > 0 { "·" } else { "/" })
     }
 
     pub fn name(&mut self, wanted: &str) -> String {
@@ -71,7 +84,7 @@ impl Script {
     /// The same, with `index` after the name.
     pub fn vector(&mut self, wanted: &str, index: &str, prior: &str, comment: &str) -> String {
         let name = self.name(wanted) + index;
-        self.priors.push((format!("{name} ~ {prior}"), comment.to_owned()));
+        self.priors.push((format!("{name} ~ {prior}"), comment.trim_start_matches(", ").to_owned()));
         name
     }
 
@@ -99,9 +112,10 @@ impl Script {
         terms.iter().map(named).collect::<Vec<_>>().join(" + ")
     }
 
-    pub fn derive(&mut self, wanted: &str, formula: &str) {
+    /// `in_unit` is in the form of `in_x`.
+    pub fn derive(&mut self, wanted: &str, formula: &str, in_unit: &str) {
         let name = self.name(wanted);
-        self.derived.push(format!("{name} = {formula}"));
+        self.derived.push(format!("{name} = {formula}{}", in_unit.replacen(", ", "  # ", 1)));
     }
 
     /// x less `origin`, ready to be a factor.
@@ -133,7 +147,10 @@ impl Script {
 /// What a heading has in brackets, if that is one short word.
 fn unit(heading: &str) -> Option<&str> {
     let (unit, _) = heading.split_once(['(', '['])?.1.split_once([')', ']'])?;
-    Some(unit.trim()).filter(|unit| (1..16).contains(&unit.len()) && !unit.contains(char::is_whitespace))
+    Some(unit.trim()).filter(|unit| {
+        (1..16).contains(&unit.len())
+            && !unit.contains(|letter: char| letter.is_whitespace() || ",#".contains(letter))
+    })
 }
 
 /// The shortest text that gives exactly this number.

@@ -4,7 +4,9 @@ use super::controls::Choice;
 use super::grid::shortened;
 use super::table::Editor;
 use crate::data::{Table, Values, read_number, write_number};
+use crate::math::stats;
 use crate::project::dataset::Edit;
+use crate::project::template::numeric_columns;
 use crate::project::{Dataset, Origin, RowRange};
 use crate::ui::widgets::{Field, button, counted};
 use std::sync::Arc;
@@ -112,7 +114,7 @@ fn RangeLine(RangeLineProps { range, table, onchange }: &RangeLineProps) -> Html
         let Some(Values::Numbers(cells)) = table.column(name).map(|column| &column.values) else {
             return [f64::NAN; 2];
         };
-        cells.iter().fold([f64::NAN; 2], |[low, high], &cell| [low.min(cell), high.max(cell)])
+        <[f64; 2]>::from(stats::extent(cells)).map(|end| if end.is_finite() { end } else { f64::NAN })
     });
     let end = |label: &'static str, side: usize| {
         let value = [range.from, range.to][side].map(write_number).unwrap_or_default();
@@ -150,6 +152,5 @@ fn RangeLine(RangeLineProps { range, table, onchange }: &RangeLineProps) -> Html
 }
 
 pub fn numeric_names(table: &Table) -> Vec<String> {
-    let columns = table.columns.iter().filter(|column| matches!(column.values, Values::Numbers(_)));
-    columns.map(|column| column.name.clone()).collect()
+    numeric_columns(table).into_iter().map(|column| column.name.clone()).collect()
 }

@@ -1,5 +1,6 @@
 //! Keeping a student's work in the browser. Each lab has a shelf, and each student a name on it.
 
+use super::sign_in::composed;
 use crate::lab::{Lab, Work, student};
 use crate::project::Project;
 use crate::ui::app::ask_to_stay;
@@ -70,7 +71,7 @@ pub async fn open(
     let dispatcher = unsaved.dispatcher();
     let report = Callback::from(move |outcome| dispatcher.dispatch(outcome));
     let mut others = storage::list(&shelf).await.unwrap_or_default();
-    others.retain(|entry| entry.version.place.name == name);
+    others.retain(|entry| composed(&entry.version.place.name) == composed(&name));
 
     let mut resumed = None;
     if restored.is_none() {

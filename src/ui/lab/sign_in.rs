@@ -5,6 +5,11 @@ use std::rc::Rc;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+/// The one spelling of letters with accents, which can be typed or pasted in several that look alike.
+pub fn composed(name: &str) -> String {
+    js_sys::JsString::from(name).normalize("NFC").into()
+}
+
 #[derive(Properties, PartialEq)]
 pub struct SignInProps {
     pub lab: Rc<Lab>,
@@ -20,7 +25,7 @@ pub fn SignIn(SignInProps { lab, onname }: &SignInProps) -> Html {
             event.prevent_default();
             let typed =
                 fields.iter().filter_map(NodeRef::cast::<HtmlInputElement>).map(|field| field.value());
-            let tidy = typed.map(|name| name.split_whitespace().collect::<Vec<_>>().join(" "));
+            let tidy = typed.map(|name| composed(&name).split_whitespace().collect::<Vec<_>>().join(" "));
             let names: Vec<String> = tidy.filter(|name| !student::key(name).is_empty()).collect();
             if names.is_empty() { is_refused.set(true) } else { onname.emit(names.join(" & ")) }
         }

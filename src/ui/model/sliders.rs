@@ -96,7 +96,7 @@ impl SlidersProps {
                 let near = self.estimates.get(idx).map(|&(value, sd)| dial.track_near(value, sd));
                 let onchange =
                     self.onmove.reform(move |value| explore::moved(&exploration.model, &values, idx, value));
-                let ontoggle = fix(&dial.name).filter(|_| dial.can_fix);
+                let ontoggle = fix(&dial.name);
                 (&dial.name, &dial.prior, Some(dial.clone()), self.values[idx], near, onchange, ontoggle)
             }
             (Row::Fixed(Fixed { name, value, prior, .. }), _) => {

@@ -55,7 +55,10 @@ fn figures(fitted: &Fitted, quantity: usize) -> Vec<(String, Shared<Figure>)> {
     let mut add = |title: String, figure| figures.push((title, Shared::new(figure)));
     if let Some(gallery) = fitted.report.gallery.as_ref().filter(|_| findings.has_chains()) {
         let name = &findings.names[quantity];
-        add(format!("Traces of {name}"), diagnostics::traces(&gallery.draws, quantity, name));
+        add(
+            format!("Traces of {name}"),
+            diagnostics::traces(&gallery.draws, quantity, &fitted.model.label(name)),
+        );
         add(format!("Autocorrelation of {name}"), diagnostics::autocorrelation(&gallery.draws, quantity));
         if gallery.draws.n_chains > 1 {
             add(format!("Ranks of {name}"), diagnostics::ranks(&gallery.draws, quantity));

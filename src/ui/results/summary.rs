@@ -50,10 +50,10 @@ pub fn Summary(SummaryProps { fitted, is_outdated, mode, onmode, is_kept, dispat
             { mode_table(&wording::mode_cells(findings), *mode, onmode) }
             { fact_list(wording::facts(findings)) }
             { sentences("notes", wording::notes(findings)) }
-            if let Some((dispatch, text)) = remedy {
+            if let Some((dispatch, remedy)) = remedy {
                 <button type="button" class="remedy" disabled={*is_outdated}
-                    onclick={act(dispatch, move || Action::Run(RunAction::Remedy(text.clone())))}>
-                    { "Refit with correlated noise" }
+                    onclick={act(dispatch, { let remedy = remedy.clone(); move || Action::Run(RunAction::Remedy(remedy.clone())) })}>
+                    { format!("Refit {}", remedy.difference) }
                 </button>
             }
         </section>

@@ -7,6 +7,7 @@ pub mod settings;
 pub mod template;
 
 use super::shared::Shared;
+use crate::data::unused;
 use crate::project::store::{Change, History};
 use crate::project::{Project, Spec};
 use data::{DataAction, DataState};
@@ -150,9 +151,4 @@ impl Reducible for State {
 
 pub fn active_spec(project: &Project) -> Spec {
     project.spec(project.active)
-}
-
-/// The first name, numbered from `first` up, that is not taken.
-fn unused(first: usize, name: impl Fn(usize) -> String, is_taken: impl Fn(&str) -> bool) -> String {
-    (first..).map(name).find(|name| !is_taken(name)).expect("only so many names are taken")
 }

@@ -5,6 +5,7 @@ mod rivals;
 pub use crate::project::runs::Fitted;
 
 use super::{Change, State, active_spec};
+use crate::analysis::correlation::Remedy;
 use crate::plot::posterior::Posterior;
 use crate::project::{Comparison, Dataset, NamedModel, Origin, Project, Spec};
 use crate::ui::shared::Shared;
@@ -77,7 +78,7 @@ pub enum RunAction {
     /// A comparison that still lacks its test of other priors.
     Preview(Shared<Assignment>, Shared<Compared>),
     /// Fits this text as a further model, so that the user's own is kept and the two can be compared.
-    Remedy(String),
+    Remedy(Remedy),
     CloseComparison,
     Keep,
     // These take the position of a kept run.
@@ -107,10 +108,8 @@ impl State {
                 self.runs.compared = Some(compared);
             }
             RunAction::Refit | RunAction::Stop | RunAction::Finish(..) | RunAction::Preview(..) => {}
-            RunAction::Remedy(text) => {
-                self.change(Change::Step, |project| {
-                    rivals::add_model(project, "with correlated noise", text)
-                });
+            RunAction::Remedy(Remedy { difference, text }) => {
+                self.change(Change::Step, |project| rivals::add_model(project, &difference, text));
                 self.start(Goal::FitThenCompare);
             }
             RunAction::CloseComparison => {

@@ -46,6 +46,10 @@ fn sliders_move_the_curve_give_way_to_a_fit_and_fix_parameters() {
 
     page.set_value(MODEL, "z[500] ~ normal(0, 1)\ny ~ normal(sum(z) * x * w, 1)");
     page.shows("#explorer", "of 500");
+    page.set_value("input[aria-label='Value of z[2]']", "0.5");
+    page.click_button("Fix z[2]");
+    page.shows(".sliders", "Fixed");
+    assert!(page.value(MODEL).contains("\nz[2] = 0.5\n"));
     let before = page.eval(FIGURE);
     page.click("#plot-against option[value=w]");
     page.wait_until(&format!("{FIGURE} !== {before}"));

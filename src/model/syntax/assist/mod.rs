@@ -121,6 +121,8 @@ impl Glossary {
         keyword("in [from, to]", "Limits the distribution to a range, and renormalises it.")
             .add_to(&mut self.suffixes);
         keyword("periodic", "Joins the ends of a uniform prior.").add_to(&mut self.suffixes);
+        keyword("weight share", "Counts each row of a likelihood as this share of a measurement.")
+            .add_to(&mut self.suffixes);
     }
 
     fn add_defined(&mut self, statement: &[Token]) {

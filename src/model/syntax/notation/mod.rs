@@ -27,6 +27,10 @@ fn statement(statement: &Statement) -> Option<Vec<Math>> {
     Some(match statement {
         Statement::Draw(found) => draw(found),
         Statement::Define { name, value } => vec![typeset_name(name.text), Math::sign("="), formula(value)],
+        Statement::Hold(hold) => {
+            let entry = Math::row(vec![typeset_name(hold.name.text), formula(&hold.index).fenced("[", "]")]);
+            vec![entry, Math::sign("="), formula(&hold.value)]
+        }
         Statement::Function { name, parameters, body } => {
             let parameters = parameters.iter().map(|name| typeset_name(name.text)).collect();
             vec![applied(typeset_name(name.text), parameters), Math::sign("="), formula(body)]
@@ -51,6 +55,9 @@ fn draw(draw: &Draw) -> Vec<Math> {
         parts.push(listed(ends.iter().map(formula).collect()).fenced("[", "]"));
     }
     parts.extend(draw.periodic.map(|_| Math::leaf("mtext", "\u{a0}periodic")));
+    if let Some(weight) = &draw.weight {
+        parts.extend([Math::leaf("mtext", "\u{a0}weight\u{a0}"), formula(weight)]);
+    }
     parts
 }
 
