@@ -1,18 +1,33 @@
 //! Bytes to pulse-height spectra, with a file for each format.
 
+mod binary;
+mod chn;
+mod cnf;
+mod columns;
+mod format;
+mod found;
+mod mca;
+mod n42;
+mod npes;
+mod radiacode;
 mod scale;
+mod spe;
+mod text;
 mod times;
 mod tka;
+mod xml;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ReadError, ReadErrorKind, decode};
+use super::{ReadError, ReadErrorKind};
 
+pub use format::{is_spectrum, read_spectra};
 pub use scale::Scale;
 pub use times::Times;
 
 pub const MIN_CHANNELS: usize = 16;
 pub const MAX_CHANNELS: usize = 1 << 17;
+pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,8 +37,10 @@ pub struct Spectrum {
     /// Channels are counted from 0, in the order stored.
     pub counts: Vec<u32>,
     pub times: Times,
-    /// As stored, so it may be a placeholder: see `Scale::is_usable`.
+    /// As stored, so it may be a placeholder, and counts channels as the file does. See `Spectrum::scale`.
     pub calibration: Option<Scale>,
+    /// The file's own number for channel 0.
+    pub first_channel: u32,
     /// Whether the file marks it as a background measurement.
     pub is_background: bool,
     /// Sentences on what was changed or left out in reading it.
@@ -33,26 +50,35 @@ pub struct Spectrum {
 impl Spectrum {
     /// For a spectrum that no reader has vouched for, such as one from a link.
     pub fn check(&self) -> Result<(), String> {
-        let n_channels = self.counts.len();
-        if !(MIN_CHANNELS..=MAX_CHANNELS).contains(&n_channels) {
-            return Err(format!(
-                "A spectrum has {MIN_CHANNELS} to {MAX_CHANNELS} channels, not {n_channels}."
-            ));
-        }
-        Ok(())
+        check_channels(self.counts.len())?;
+        self.calibration.as_ref().map_or(Ok(()), Scale::check)
+    }
+
+    /// The stored calibration with channels counted from 0, unless it is a placeholder or impossible.
+    pub fn scale(&self) -> Option<Scale> {
+        let stored = self.calibration.as_ref().filter(|scale| !scale.is_placeholder())?;
+        Some(stored.counted_from(self.first_channel.into())).filter(|scale| scale.rises(self.counts.len()))
     }
 }
 
-/// Whether a file that could be a table or a spectrum is a spectrum. It does not link the readers.
-pub fn is_spectrum(_bytes: &[u8], file_name: &str) -> bool {
-    file_name.to_ascii_lowercase().ends_with(".tka")
-}
-
-/// Every spectrum in the file, and at least one. The name matters only where the content leaves a doubt.
-pub fn read_spectra(bytes: &[u8], _file_name: &str) -> Result<Vec<Spectrum>, ReadError> {
-    Ok(vec![tka::read(&decode(bytes)?.0)?])
+fn check_channels(n_channels: usize) -> Result<(), String> {
+    if !(MIN_CHANNELS..=MAX_CHANNELS).contains(&n_channels) {
+        return Err(format!("A spectrum has {MIN_CHANNELS} to {MAX_CHANNELS} channels, not {n_channels}."));
+    }
+    Ok(())
 }
 
 fn damaged(message: impl Into<String>) -> ReadError {
     ReadError::new(ReadErrorKind::BadRow, message)
+}
+
+fn cut_short(place: &str) -> ReadError {
+    damaged(format!("The file ends {place}. It may have been cut short, so copy or export it again."))
+}
+
+fn too_large(limit: usize, things: &str) -> ReadError {
+    ReadError::new(
+        ReadErrorKind::TooLarge,
+        format!("The file holds more than the limit of {limit} {things}."),
+    )
 }

@@ -3,6 +3,7 @@
 mod gaussian;
 pub mod lanes;
 mod points;
+pub mod polynomial;
 pub mod random;
 pub mod special;
 pub mod stats;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::data::spectrum::{Scale, Spectrum};
+use crate::math::polynomial;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
@@ -33,8 +34,7 @@ pub struct Anchor {
 impl Calibration {
     /// The file's own, unless it has none or a placeholder.
     pub fn stored(spectrum: &Spectrum) -> Option<Self> {
-        let scale = spectrum.calibration.clone().filter(|scale| scale.is_usable(spectrum.counts.len()))?;
-        Some(Self { scale, covariance: Vec::new() })
+        Some(Self { scale: spectrum.scale()?, covariance: Vec::new() })
     }
 
     /// The coefficients are in keV, from the constant term upward.
@@ -73,9 +73,7 @@ impl Calibration {
 
     /// The calibration's own share of an energy's standard deviation, in keV. Zero if it is unknown.
     pub fn sd(&self, channel: f64) -> f64 {
-        let n = self.covariance.len().isqrt();
-        let term = |(idx, entry): (usize, &f64)| entry * channel.powi((idx / n + idx % n) as i32);
-        self.covariance.iter().enumerate().map(term).sum::<f64>().max(0.0).sqrt()
+        polynomial::variance(&self.covariance, channel).sqrt()
     }
 
     /// The standard deviation of a peak's energy, from its place and from the calibration.

@@ -67,10 +67,10 @@ pub enum Command {
         #[command(flatten)]
         options: FitOptions,
     },
-    /// Show how a data file is read
+    /// Show how a table or a spectrum is read
     Read {
         file: PathBuf,
-        /// What the file holds
+        /// What the file holds [default: told by its content, or else by its extension]
         #[arg(long = "as")]
         kind: Option<Kind>,
         #[command(flatten)]
@@ -84,6 +84,7 @@ pub enum Command {
 #[derive(Clone, ValueEnum)]
 pub enum Kind {
     Table,
+    Spectrum,
 }
 
 #[derive(Args)]

@@ -1,12 +1,14 @@
 //! The `credence` command: the page's engine, from a terminal.
 
 mod arguments;
+mod spectra;
 mod tables;
 mod text;
 
-use arguments::{Cli, Command, FitOptions, Output};
+use arguments::{Cli, Command, FitOptions, Kind, Output};
 use clap::Parser;
-use credence::data::Values;
+use credence::data::spectrum::is_spectrum;
+use credence::data::{Column, Values};
 use credence::infer::{Failure, Progress};
 use credence::project::{self, MAX_LINK_LENGTH, Project, Report, Spec, export, threads};
 use futures::executor::block_on;
@@ -15,6 +17,7 @@ use std::cell::Cell;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use tables::TableOptions;
 
 fn main() -> ExitCode {
     match run(Cli::parse().command) {
@@ -49,31 +52,47 @@ fn run(command: Command) -> Result<Vec<u8>, String> {
             if output.json { format!("{:#}", json!(comparison)) } else { text::comparison(&comparison) }
         }
         Command::Simulate { model, options } => return simulate(&model, &options),
-        Command::Read { file, kind: _, tables, json } => {
-            tables.require_files(1)?;
-            let (dataset, notes) = tables.read(0, &file)?;
-            let mut datasets = [dataset];
-            tables.apply(&mut datasets)?;
-            let table = datasets[0].table()?;
-            let rows = datasets[0].kept_rows(&table);
-            let column = |column: &credence::data::Column| {
-                let values = match &column.values {
-                    Values::Numbers(cells) => rows.iter().map(|&row| number(cells[row])).collect(),
-                    Values::Text(cells) => json!(
-                        rows.iter()
-                            .map(|&row| Some(&cells[row]).filter(|cell| !cell.is_empty()))
-                            .collect::<Vec<_>>()
-                    ),
-                };
-                json!({"name": column.name, "heading": column.heading, "values": values})
-            };
-            match json {
-                true => json!({"rows": rows.len(), "columns": table.columns.iter().map(column).collect::<Vec<_>>()}).to_string(),
-                false => text::table(&table, &rows, &notes),
-            }
-        }
+        Command::Read { file, kind, tables, json } => read(&file, kind, &tables, json)?,
     };
     Ok((text + "\n").into_bytes())
+}
+
+fn read(path: &Path, kind: Option<Kind>, options: &TableOptions, json: bool) -> Result<String, String> {
+    let bytes = tables::contents(path)?;
+    let has_table_options = *options != TableOptions::default();
+    match kind {
+        Some(Kind::Spectrum) if has_table_options => {
+            return Err("The options for tables do not apply to a spectrum.".to_owned());
+        }
+        Some(Kind::Spectrum) => {}
+        None if !has_table_options && is_spectrum(&bytes, &path.to_string_lossy()) => {}
+        _ => return read_table(&bytes, path, options, json),
+    }
+    let spectra = spectra::parse(&bytes, path)?;
+    Ok(if json { spectra::to_json(&spectra).to_string() } else { text::spectra(&spectra) })
+}
+
+fn read_table(bytes: &[u8], path: &Path, options: &TableOptions, json: bool) -> Result<String, String> {
+    options.require_files(1)?;
+    let (dataset, notes) = options.parse(0, bytes, path)?;
+    let mut datasets = [dataset];
+    options.apply(&mut datasets)?;
+    let table = datasets[0].table()?;
+    let rows = datasets[0].kept_rows(&table);
+    if !json {
+        return Ok(text::table(&table, &rows, &notes));
+    }
+    let column = |column: &Column| {
+        let values: serde_json::Value = match &column.values {
+            Values::Numbers(cells) => rows.iter().map(|&row| number(cells[row])).collect(),
+            Values::Text(cells) => {
+                rows.iter().map(|&row| json!(Some(&cells[row]).filter(|cell| !cell.is_empty()))).collect()
+            }
+        };
+        json!({"name": column.name, "heading": column.heading, "values": values})
+    };
+    Ok(json!({"rows": rows.len(), "columns": table.columns.iter().map(column).collect::<Vec<_>>()})
+        .to_string())
 }
 
 /// JSON has no infinity, and null would pass for a missing cell.

@@ -8,7 +8,7 @@ use credence::project::{Dataset, RowRange};
 use serde::de::DeserializeOwned;
 use std::path::Path;
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Tables")]
 pub struct TableOptions {
     /// Names for the file's columns. Repeat it for each --data in turn
@@ -58,22 +58,22 @@ impl TableOptions {
 
     /// Reads `[NAME=]FILE`, the argument of the `--data` at this position.
     pub fn named_dataset(&self, idx: usize, argument: &str) -> Result<Dataset, String> {
+        let read = |path: &Path| self.parse(idx, &contents(path)?, path).map(|(dataset, _)| dataset);
         match argument
             .split_once('=')
             .filter(|(name, _)| data::is_name(name) && !Path::new(argument).exists())
         {
-            Some((name, path)) => Ok(Dataset { name: name.to_owned(), ..self.read(idx, Path::new(path))?.0 }),
-            None => Ok(self.read(idx, Path::new(argument))?.0),
+            Some((name, path)) => Ok(Dataset { name: name.to_owned(), ..read(Path::new(path))? }),
+            None => read(Path::new(argument)),
         }
     }
 
     /// The table, and the notes on how it was read.
-    pub fn read(&self, idx: usize, path: &Path) -> Result<(Dataset, Vec<String>), String> {
-        let (bytes, about) = (contents(path)?, |text: String| format!("{}: {text}", path.display()));
-        let sheet =
-            self.sheet.get(idx).map(|wanted| find_sheet(&bytes, wanted)).transpose().map_err(about)?;
+    pub fn parse(&self, idx: usize, bytes: &[u8], path: &Path) -> Result<(Dataset, Vec<String>), String> {
+        let about = |text: String| format!("{}: {text}", path.display());
+        let sheet = self.sheet.get(idx).map(|wanted| find_sheet(bytes, wanted)).transpose().map_err(about)?;
         let Self { separator, decimal, dates: date_order, header, .. } = *self;
-        let opened = data::open_file(&bytes, &ReadOptions { separator, decimal, date_order, header, sheet });
+        let opened = data::open_file(bytes, &ReadOptions { separator, decimal, date_order, header, sheet });
         let mut reading = opened.reading.map_err(|error| about(format!("{error}{}", remedy(error.kind))))?;
         if opened.sheets.len() > 1 && sheet.is_none() {
             let (name, all) = (&opened.sheets[opened.sheet], sheet_list(&opened.sheets));

@@ -1,6 +1,8 @@
 //! Results laid out for a terminal.
 
-use credence::data::Table;
+use credence::data::spectrum::Spectrum;
+use credence::data::{Table, write_number};
+use credence::math::stats::significant;
 use credence::project::{Comparison, Findings, wording};
 
 /// Columns padded to a common width. Control characters in users' text would act on the terminal.
@@ -64,4 +66,33 @@ pub fn table(table: &Table, rows: &[usize], notes: &[String]) -> String {
     let names: Vec<&String> = table.columns.iter().map(|column| &column.name).collect();
     let shown = aligned(&names, rows.iter().take(N_SHOWN).map(line).collect());
     paragraphs([format!("{shown}\n{} rows in all", rows.len()), bullets(notes)])
+}
+
+pub fn spectra(spectra: &[Spectrum]) -> String {
+    let row = |(spectrum, number): (&Spectrum, usize)| {
+        let time = |time: Option<f64>| time.map_or("none".to_owned(), write_number);
+        let calibration = spectrum.scale().map_or("none".to_owned(), |scale| {
+            let terms: Vec<String> = scale.coefficients.iter().map(|&term| significant(term, 7)).collect();
+            terms.join(", ") + if scale.corrections.is_empty() { "" } else { ", with corrections" }
+        });
+        vec![
+            number.to_string(),
+            spectrum.name.clone(),
+            spectrum.counts.len().to_string(),
+            spectrum.counts.iter().map(|&count| u64::from(count)).sum::<u64>().to_string(),
+            time(spectrum.times.live),
+            time(spectrum.times.real),
+            calibration,
+        ]
+    };
+    let warnings = spectra.iter().zip(1..).flat_map(|(spectrum, number)| {
+        let prefix = if spectra.len() > 1 { format!("Spectrum {number}: ") } else { String::new() };
+        crate::spectra::warnings(spectrum).into_iter().map(move |warning| format!("{prefix}{warning}"))
+    });
+    let header =
+        ["Spectrum", "Name", "Channels", "Counts", "Live time (s)", "Real time (s)", "Calibration (keV)"];
+    paragraphs([
+        aligned(&header, spectra.iter().zip(1..).map(row).collect()),
+        bullets(&warnings.collect::<Vec<_>>()),
+    ])
 }

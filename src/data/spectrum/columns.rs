@@ -1,0 +1,179 @@
+//! A plain table: counts, perhaps beside channels and energies, and perhaps under a few lines of settings.
+
+use super::found::Found;
+use super::text::{self, has_word};
+use super::{MAX_CHANNELS, MIN_CHANNELS, Scale, Spectrum, Times, damaged, too_large};
+use crate::data::{ReadError, ReadErrorKind, ReadOptions, Reading, Separator, Values, read_table};
+
+const MAX_SETTINGS_LINES: usize = 1000;
+
+struct Numbers<'a> {
+    heading: &'a str,
+    values: &'a [f64],
+}
+
+/// Whether the table says that it is a spectrum: by a live time above channels and counts, or as RadiaCode does.
+pub fn matches(head: &str) -> bool {
+    let mut lines = text::lines(head).map(|(_, line)| line);
+    let is_headings = |line: &str| is_about_channels(line) && is_about_counts(line);
+    let is_radiacode =
+        head.strip_prefix("Energy,Data").is_some_and(|rows| rows.trim_start().starts_with("0,"));
+    (is_radiacode || lines.any(|line| after(line, "live", "time").is_some()) && lines.any(is_headings))
+        && holds_counts(head)
+}
+
+/// Whether most lines end in a whole number.
+pub fn holds_counts(head: &str) -> bool {
+    let is_count = |cell: &str| cell.trim_matches('"').parse().is_ok_and(|count: f64| count.fract() == 0.0);
+    let last_cell = |(_, line): text::Line| {
+        line.rsplit([',', ';', '\t', ' ']).find(|cell| !cell.is_empty()).is_some_and(is_count)
+    };
+    text::lines(head).filter(|&line| last_cell(line)).count()
+        >= MIN_CHANNELS.max(text::lines(head).count() / 2)
+}
+
+fn is_about_channels(heading: &str) -> bool {
+    ["channel", "channels", "chan", "chn", "ch", "bin"].iter().any(|word| has_word(heading, word))
+}
+
+fn is_about_counts(heading: &str) -> bool {
+    ["counts", "count", "cts"].iter().any(|word| has_word(heading, word))
+}
+
+pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
+    if text::lines(file).nth(MAX_CHANNELS + MAX_SETTINGS_LINES).is_some() {
+        return Err(too_large(MAX_CHANNELS, "channels in a spectrum"));
+    }
+    let Reading { table, first_line, warnings, .. } = table(file)?;
+    let mut columns = Vec::new();
+    for column in &table.columns {
+        match &column.values {
+            Values::Numbers(values) if values.iter().all(|value| value.is_nan()) => {}
+            Values::Numbers(values) => columns.push(Numbers { heading: &column.heading, values }),
+            // The warning names the typo that kept it as text.
+            Values::Text(_) if !warnings.is_empty() => return Err(damaged(warnings.join(" "))),
+            Values::Text(_) => {}
+        }
+    }
+    let channels =
+        take(&mut columns, |column| column.is_index() || column.rises() && is_about_channels(column.heading));
+    if channels.as_ref().is_some_and(|column| !column.is_index()) {
+        return Err(damaged("The channels must go up in ones, with a row for each."));
+    }
+    let energies = take(&mut columns, Numbers::is_energy);
+    let first = channels.map_or(0.0, |column| column.values[0]);
+    let settings = text::lines(file).take_while(|&(at, _)| at < first_line).map(|(_, line)| line);
+    let settings: Vec<&str> = settings.take(MAX_SETTINGS_LINES).collect();
+    let scales = [stated_scale(&settings), energies.and_then(|column| column.scale(first))];
+    let shared = Spectrum {
+        times: Times { live: time(&settings, "live"), real: time(&settings, "real") },
+        calibration: scales.into_iter().flatten().min_by_key(Scale::is_placeholder),
+        first_channel: first as u32,
+        warnings,
+        ..Spectrum::default()
+    };
+
+    let has_named_counts = columns.iter().any(Numbers::is_named_counts);
+    columns.retain(|column| {
+        column.is_named_counts() || column.is_whole() && (!has_named_counts || column.is_background())
+    });
+    if columns.is_empty() {
+        return Err(damaged("No column holds counts. A spectrum needs whole numbers, and not rates."));
+    }
+    for column in &columns {
+        let name = if columns.len() > 1 { column.heading } else { "" }.to_owned();
+        found
+            .add(column.values, Spectrum { name, is_background: column.is_background(), ..shared.clone() })?;
+    }
+    Ok(())
+}
+
+fn table(file: &str) -> Result<Reading, ReadError> {
+    match read_table(file.as_bytes(), &ReadOptions::default()) {
+        // Counts are whole, so `12,345` is a channel and its count.
+        Err(error) if error.kind == ReadErrorKind::AmbiguousSeparator => read_table(
+            file.as_bytes(),
+            &ReadOptions { separator: Some(Separator::Comma), ..ReadOptions::default() },
+        ),
+        reading => reading,
+    }
+}
+
+/// Takes out the first such column, but never the last that is left.
+fn take<'a>(columns: &mut Vec<Numbers<'a>>, is_it: fn(&Numbers<'a>) -> bool) -> Option<Numbers<'a>> {
+    let idx = columns.iter().position(|column| is_it(column) && !column.is_named_counts())?;
+    (columns.len() > 1).then(|| columns.remove(idx))
+}
+
+impl Numbers<'_> {
+    fn is_whole(&self) -> bool {
+        self.values.iter().all(|value| value.is_nan() || value.fract() == 0.0)
+    }
+
+    fn is_index(&self) -> bool {
+        let first = self.values[0];
+        first >= 0.0 && self.is_whole() && self.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+    }
+
+    /// Rounding may leave neighbours equal.
+    fn rises(&self) -> bool {
+        self.values.is_sorted() && self.values[0] < self.values[self.values.len() / 2]
+    }
+
+    fn is_energy(&self) -> bool {
+        let is_named = ["energy", "e", "kev", "mev", "ev"].iter().any(|word| has_word(self.heading, word));
+        (is_named || self.heading.is_empty()) && self.rises()
+    }
+
+    fn is_named_counts(&self) -> bool {
+        let is_derived = ["rate", "s", "sec", "second", "min", "error", "err", "uncertainty", "sigma", "net"];
+        is_about_counts(self.heading) && !is_derived.iter().any(|word| has_word(self.heading, word))
+    }
+
+    fn is_background(&self) -> bool {
+        ["background", "bg", "bkg"].iter().any(|word| has_word(self.heading, word))
+    }
+
+    fn scale(&self, first_channel: f64) -> Option<Scale> {
+        if self.is_index() {
+            return None;
+        }
+        let points =
+            self.values.iter().zip(0..).map(|(&energy, idx)| [first_channel + f64::from(idx), energy]);
+        Some(Scale::tabulated(&points.collect::<Vec<_>>())?.times(text::kev_per_unit(self.heading)))
+    }
+}
+
+/// The rest of the line after two words, in any case and however they are joined.
+fn after<'a>(line: &'a str, first: &str, second: &str) -> Option<&'a str> {
+    let rest = &line[line.to_ascii_lowercase().find(first)? + first.len()..];
+    let (word, rest) = rest.trim_start_matches([' ', '_', '-']).split_at_checked(second.len())?;
+    word.eq_ignore_ascii_case(second).then_some(rest)
+}
+
+/// The first value in what follows a label.
+fn value(rest: &str) -> Option<f64> {
+    let start = rest.find(|c: char| c.is_ascii_digit())?;
+    let sign = if rest[..start].ends_with('-') { -1.0 } else { 1.0 };
+    let word = rest[start..].split(|c: char| !c.is_ascii_digit() && !".,:eE+-".contains(c)).next()?;
+    Some(
+        sign * text::seconds(word.trim_end_matches(','))
+            .or_else(|| text::seconds(word.split(',').next()?))?,
+    )
+}
+
+fn time(settings: &[&str], kind: &str) -> Option<f64> {
+    const UNITS: [(&str, f64); 5] =
+        [("ms", 1e-3), ("min", 60.0), ("minutes", 60.0), ("h", 3600.0), ("hours", 3600.0)];
+    settings.iter().filter(|line| !has_word(line, "preset")).find_map(|line| {
+        let rest = after(line, kind, "time")?;
+        let unit = UNITS.iter().find(|(unit, _)| has_word(rest, unit) && !rest.contains("mm:ss"));
+        Some(value(rest)? * unit.map_or(1.0, |unit| unit.1))
+    })
+}
+
+fn stated_scale(settings: &[&str]) -> Option<Scale> {
+    let line = settings.iter().find(|line| has_word(line, "calibration") && has_word(line, "slope"))?;
+    let terms = ["offset", "slope", "quadratic"].into_iter().map_while(|name| value(after(line, name, "")?));
+    Some(Scale::polynomial(terms.collect()).times(text::kev_per_unit(line)))
+}
