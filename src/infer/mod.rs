@@ -8,6 +8,7 @@
 pub mod camera;
 mod check;
 pub mod film;
+mod local;
 pub mod methods;
 mod outcome;
 mod parts;
@@ -16,6 +17,7 @@ mod sample;
 mod settings;
 mod task;
 
+pub use local::{Local, Weighted};
 pub use methods::{METHODS, Method};
 pub use outcome::{Details, Estimate, Failure, Ladder, LeastSquares, Outcome, Peak};
 pub use run::{Host, Inference, Progress};

@@ -4,6 +4,7 @@ use super::wording::{Cells, summary_cells};
 use super::{Draws, Findings};
 use crate::analysis::summary::Statistic;
 use crate::data::{Table, Values};
+use std::ops::Range;
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 fn inert(text: &str) -> String {
@@ -78,7 +79,10 @@ pub fn summary_csv(findings: &Findings) -> Vec<u8> {
 }
 
 pub fn summary_markdown(findings: &Findings) -> String {
-    let (header, rows) = summary_cells(findings);
+    cells_markdown(&summary_cells(findings))
+}
+
+pub fn cells_markdown((header, rows): &Cells) -> String {
     let escaped = |cell: &String| {
         cell.chars()
             .flat_map(|c| {
@@ -96,7 +100,12 @@ pub fn summary_markdown(findings: &Findings) -> String {
 }
 
 pub fn summary_latex(findings: &Findings) -> String {
-    let (header, rows) = summary_cells(findings);
+    let cells = summary_cells(findings);
+    cells_latex(&cells, 1..cells.0.len())
+}
+
+/// The columns in `numeric` are set as mathematics, and the others as text.
+pub fn cells_latex((header, rows): &Cells, numeric: Range<usize>) -> String {
     let text = |cell: &str| -> String {
         let escaped = |c: char| match c {
             '\\' => "\\textbackslash{}".to_owned(),
@@ -115,22 +124,18 @@ pub fn summary_latex(findings: &Findings) -> String {
             Some((digits, power)) => format!("${digits} \\times 10^{{{power}}}$"),
             None => format!("${part}$"),
         };
-        if cell == "–" {
+        if cell == "–" || cell.starts_with(char::is_uppercase) {
             text(cell)
         } else {
             cell.replace('±', "\\pm").split(" to ").map(math).collect::<Vec<_>>().join(" to ")
         }
     };
     let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
-    let body: String = rows
-        .iter()
-        .map(|row| line([text(&row[0])].into_iter().chain(row[1..].iter().map(numbers)).collect()))
-        .collect();
+    let set = |(idx, cell): (usize, &String)| if numeric.contains(&idx) { numbers(cell) } else { text(cell) };
+    let body: String = rows.iter().map(|row| line(row.iter().enumerate().map(set).collect())).collect();
+    let sides: String = (0..header.len()).map(|idx| if numeric.contains(&idx) { 'r' } else { 'l' }).collect();
     let head = line(header.iter().map(|cell| text(cell)).collect());
-    format!(
-        "\\begin{{tabular}}{{l{}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n",
-        "r".repeat(header.len() - 1)
-    )
+    format!("\\begin{{tabular}}{{{sides}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}\n")
 }
 
 /// The command for a Greek letter, which pdfLaTeX cannot read as it is.

@@ -12,6 +12,7 @@ pub mod recipe;
 pub mod report;
 pub mod runs;
 pub mod schedule;
+pub mod spectrum;
 pub mod store;
 pub mod template;
 #[cfg(not(target_arch = "wasm32"))]

@@ -5,7 +5,7 @@ use super::laplace;
 use crate::infer::{Peak, Site, Task};
 use crate::math::random::Rng;
 use crate::math::{Gaussian, Points, dot};
-use crate::model::Target;
+use crate::model::{Density, Target};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +56,8 @@ pub async fn ascend(site: &mut Site, point: Vec<f64>) -> Summit {
     for _ in 0..MAX_RESTARTS {
         let dim = summit.point.len();
         let frame = (dim <= MAX_DIM_FOR_CURVATURE).then(|| laplace::around(&mut site.target, &summit.point));
-        let (before, mut ascent) = (summit.height, Lbfgs::new(&mut site.target, frame, summit));
+        let (before, mut ascent) =
+            (summit.height, Lbfgs::new(&mut site.target, Target::objective_gradient, frame, summit));
         let mut n_steps = 0;
         while n_steps < 40 + 5 * dim && ascent.step(&mut site.target) {
             n_steps += 1;
@@ -73,10 +74,14 @@ pub async fn ascend(site: &mut Site, point: Vec<f64>) -> Summit {
     summit
 }
 
+/// The density to climb, with its gradient.
+type Slope = fn(&mut Target, &[f64], &mut [f64]) -> Density;
+
 /// Limited-memory BFGS (Nocedal 1980) with a backtracking search, in the coordinates that `frame` whitens.
-struct Lbfgs {
+pub struct Lbfgs {
+    slope: Slope,
     frame: Option<Gaussian>,
-    summit: Summit,
+    pub summit: Summit,
     gradient: Vec<f64>,
     /// Recent steps, each with the fall in the gradient over it.
     history: Vec<(Vec<f64>, Vec<f64>)>,
@@ -85,8 +90,8 @@ struct Lbfgs {
 impl Lbfgs {
     const MEMORY: usize = 16;
 
-    fn new(target: &mut Target, frame: Option<Gaussian>, summit: Summit) -> Self {
-        let mut ascent = Self { frame, summit, gradient: Vec::new(), history: Vec::new() };
+    pub fn new(target: &mut Target, slope: Slope, frame: Option<Gaussian>, summit: Summit) -> Self {
+        let mut ascent = Self { slope, frame, summit, gradient: Vec::new(), history: Vec::new() };
         ascent.gradient = ascent.evaluate(target, &vec![0.0; target.dim()]).1;
         ascent
     }
@@ -97,7 +102,7 @@ impl Lbfgs {
             Some(frame) => frame.colour(&mut point, &self.summit.point),
             None => point.iter_mut().zip(&self.summit.point).for_each(|(x, origin)| *x += origin),
         }
-        let height = target.objective_gradient(&point, &mut gradient).log_posterior();
+        let height = (self.slope)(target, &point, &mut gradient).log_posterior();
         self.frame.iter().for_each(|frame| frame.whiten_gradient(&mut gradient));
         (Summit { point, height }, gradient)
     }
@@ -122,7 +127,7 @@ impl Lbfgs {
     }
 
     /// Returns whether there is more to gain.
-    fn step(&mut self, target: &mut Target) -> bool {
+    pub fn step(&mut self, target: &mut Target) -> bool {
         let mut step = self.direction();
         for _ in 0..25 {
             let promised = dot(&step, &self.gradient);

@@ -34,9 +34,9 @@ pub struct Proposal {
 
 #[derive(Serialize, Deserialize)]
 pub struct Weigh {
-    rng: Rng,
-    proposal: Rc<Proposal>,
-    n_draws: usize,
+    pub rng: Rng,
+    pub proposal: Rc<Proposal>,
+    pub n_draws: usize,
 }
 
 /// Draws of zero weight are counted but not kept.

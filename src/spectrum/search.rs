@@ -1,0 +1,102 @@
+//! Finding where the peaks may be. The search is generous, and the evidence has the last word.
+
+mod bumps;
+mod sums;
+mod usable;
+
+use super::region::{Guess, Survey};
+use super::resolution::Resolution;
+use crate::math::special::phi_inverse;
+use serde::{Deserialize, Serialize};
+use sums::Sums;
+
+/// No more are fitted than this, and the most prominent are kept.
+pub const MAX_GUESSES: usize = 300;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rule {
+    #[default]
+    Automatic,
+    /// Maxima of at least `height` counts, at least `spacing` channels from any taller one.
+    Plain { height: f64, spacing: usize },
+}
+
+pub fn search(counts: &[u32], rule: &Rule) -> Survey {
+    let usable = usable::range(counts);
+    let sums = Sums::new(counts, usable);
+    let measured = Resolution::through(&bumps::widths(&sums), counts.len());
+    let resolution = measured.unwrap_or(Resolution::typical(counts.len()));
+    let mut places: Vec<(f64, f64)> = match *rule {
+        Rule::Automatic => measured.map_or(Vec::new(), |resolution| along(&sums, &resolution)),
+        Rule::Plain { height, spacing } => {
+            plain(counts, height, spacing).into_iter().map(|at| (at as f64, f64::from(counts[at]))).collect()
+        }
+    };
+    while places.len() > MAX_GUESSES {
+        let least = places.iter().map(|place| place.1).fold(f64::INFINITY, f64::min);
+        places.remove(places.iter().rposition(|place| place.1 <= least).unwrap_or(0));
+    }
+    let guess = |&(channel, _): &(f64, f64)| Guess { channel, sigma: resolution.sigma(channel) };
+    Survey::new(resolution, usable, &places.iter().map(guess).collect::<Vec<_>>())
+}
+
+/// The channels of the maxima that reach `height`, less any within `spacing` of a taller one that is
+/// kept. A flat top counts once, at its middle.
+pub fn plain(counts: &[u32], height: f64, spacing: usize) -> Vec<usize> {
+    let (mut maxima, mut start) = (std::collections::BinaryHeap::new(), 0);
+    for run in counts.chunk_by(|a, b| a == b) {
+        let is_lower = |side: Option<&u32>| side.is_some_and(|&count| count < run[0]);
+        if f64::from(run[0]) >= height
+            && is_lower(counts[..start].last())
+            && is_lower(counts.get(start + run.len()))
+        {
+            maxima.push((run[0], start + (run.len() - 1) / 2));
+        }
+        start += run.len();
+    }
+    let (mut is_kept, mut is_near) = (vec![false; counts.len()], vec![false; counts.len()]);
+    while let Some((_, channel)) = maxima.pop() {
+        if !is_near[channel] {
+            is_kept[channel] = true;
+            is_near[(channel + 1).saturating_sub(spacing).min(channel)
+                ..channel.saturating_add(spacing).min(counts.len())]
+                .fill(true);
+        }
+    }
+    (0..counts.len()).filter(|&channel| is_kept[channel]).collect()
+}
+
+/// The significance that noise passes about once in 25 spectra, when it has this many chances.
+fn threshold(n_chances: f64) -> f64 {
+    -phi_inverse(0.04 / n_chances.max(100.0))
+}
+
+/// The places where the counts bulge as a peak of the detector's width would, with their significance.
+fn along(sums: &Sums, resolution: &Resolution) -> Vec<(f64, f64)> {
+    let (mut scan, mut channel) = (Vec::new(), sums.first);
+    while channel < sums.last {
+        let sigma = resolution.sigma(channel);
+        scan.push((channel, sums.bulge(channel, sigma, 3.0).map_or(0.0, |bulge| bulge.significance)));
+        channel += (sigma / 4.0).max(0.5);
+    }
+    let (least, mut places) = (threshold(scan.len() as f64 / 8.0), Vec::new());
+    for (idx, &(channel, narrow)) in scan.iter().enumerate().filter(|(_, place)| place.1 > 2.2) {
+        let sigma = resolution.sigma(channel);
+        let reach = (1.6 * sigma / (sigma / 4.0).max(0.5)).ceil() as usize;
+        let (before, after) = (&scan[idx.saturating_sub(reach)..idx], scan[idx + 1..].iter().take(reach));
+        if before.iter().any(|other| other.1 >= narrow) || after.into_iter().any(|other| other.1 > narrow) {
+            continue;
+        }
+        // A wide view knows the background better, and a narrow one is not put off by neighbours.
+        let views = [3.0, 4.5, Guess { channel, sigma }.reach() / sigma]
+            .map(|reach| sums.bulge(channel, sigma, reach));
+        let best = views.into_iter().flatten().max_by(|a, b| a.significance.total_cmp(&b.significance));
+        if let Some(bulge) = best
+            .filter(|bulge| bulge.significance > least && resolution.allows(channel, sigma, bulge.contrast))
+        {
+            places.push((channel, bulge.significance));
+        }
+    }
+    places
+}

@@ -1,0 +1,86 @@
+//! Running sums of the counts, so that a wide filter costs no more than a narrow one.
+
+pub struct Sums {
+    /// The counts below each channel.
+    below: Vec<f64>,
+    pub first: f64,
+    pub last: f64,
+}
+
+/// Counts in cells of equal width about a place.
+pub struct View {
+    places: Vec<f64>,
+    counts: Vec<f64>,
+    /// One over each cell's variance.
+    weights: Vec<f64>,
+}
+
+/// A Gaussian on a straight line, by weighted least squares.
+#[derive(Clone, Copy)]
+pub struct Bulge {
+    /// Its height in standard errors.
+    pub significance: f64,
+    /// Its height over the line's.
+    pub contrast: f64,
+}
+
+impl Sums {
+    pub fn new(counts: &[u32], [first, last]: [usize; 2]) -> Self {
+        let mut below = vec![0.0];
+        counts.iter().for_each(|&count| below.push(below[below.len() - 1] + f64::from(count)));
+        Self { below, first: first as f64, last: last as f64 }
+    }
+
+    /// `None` where the usable channels leave no room for a flank on each side.
+    pub fn view(&self, centre: f64, sigma: f64, reach: f64) -> Option<View> {
+        let half = (reach * sigma).max(3.0);
+        let (from, to) = ((centre - half).max(self.first).round(), (centre + half).min(self.last).round());
+        if (centre - from).min(to - centre) < 1.5 * sigma {
+            return None;
+        }
+        let cell = ((sigma / 1.5) as usize).max(1);
+        let starts = (from as usize..=(to as usize + 1).checked_sub(cell)?).step_by(cell);
+        let counts: Vec<f64> =
+            starts.clone().map(|start| self.below[start + cell] - self.below[start]).collect();
+        let mean = counts.iter().sum::<f64>() / counts.len() as f64;
+        (counts.len() >= 5 && mean > 0.0).then(|| View {
+            places: starts.map(|start| start as f64 + (cell - 1) as f64 / 2.0).collect(),
+            // With this variance a χ² is close to the Poisson deviance, even for a few counts.
+            weights: counts.iter().map(|count| 3.0 / (count + 2.0 * mean)).collect(),
+            counts,
+        })
+    }
+
+    /// `reach` is in sigmas.
+    pub fn bulge(&self, centre: f64, sigma: f64, reach: f64) -> Option<Bulge> {
+        Some(self.view(centre, sigma, reach)?.bulge(centre, sigma))
+    }
+}
+
+impl View {
+    pub fn bulge(&self, centre: f64, sigma: f64) -> Bulge {
+        self.regress(centre, |offset| (-0.5 * (offset / sigma).powi(2)).exp())
+    }
+
+    /// The significance of a blurred step, up or down, on a straight line.
+    pub fn step(&self, centre: f64, sigma: f64) -> f64 {
+        self.regress(centre, |offset| (0.85 * offset / sigma).tanh()).significance.abs()
+    }
+
+    fn regress(&self, centre: f64, shape: impl Fn(f64) -> f64) -> Bulge {
+        let [mut w, mut x, mut g, mut y, mut xx, mut xg, mut xy, mut gg, mut gy] = [0.0; 9];
+        for ((place, count), weight) in self.places.iter().zip(&self.counts).zip(&self.weights) {
+            let (offset, value) = (place - centre, shape(place - centre));
+            (w, x, g, y) = (w + weight, x + weight * offset, g + weight * value, y + weight * count);
+            (xx, xg, xy) =
+                (xx + weight * offset * offset, xg + weight * offset * value, xy + weight * offset * count);
+            (gg, gy) = (gg + weight * value * value, gy + weight * value * count);
+        }
+        // Take out the mean, and then the slope.
+        let (xx, xg, xy) = (xx - x * x / w, xg - x * g / w, xy - x * y / w);
+        let (gg, gy) = ((gg - g * g / w - xg * xg / xx).max(1e-12 * w), gy - g * y / w - xg * xy / xx);
+        let height = gy / gg;
+        let level = (y - height * g - x * (xy - height * xg) / xx) / w;
+        Bulge { significance: gy / gg.sqrt(), contrast: height / level.max(0.01 * height.abs()).max(1e-9) }
+    }
+}
