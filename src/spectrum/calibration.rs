@@ -1,9 +1,15 @@
 //! Channels to energies, with the uncertainty of doing so.
 
+mod fit;
+mod matching;
+
 use serde::{Deserialize, Serialize};
 
 use crate::data::spectrum::{Scale, Spectrum};
 use crate::math::polynomial;
+
+pub use fit::Fitted;
+pub use matching::match_sources;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {

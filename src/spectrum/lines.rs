@@ -1,8 +1,13 @@
 //! The main lines of teaching sources and of natural background.
 
+mod belief;
+pub(super) mod explanation;
+pub(super) mod field;
 mod library;
+mod naming;
 
 pub use library::{BACKGROUND, SOURCES};
+pub use naming::{Identity, absent, identify};
 
 #[derive(Debug, PartialEq)]
 pub struct Source {
@@ -30,5 +35,11 @@ impl Source {
             (kept(char::is_ascii_alphabetic).to_ascii_lowercase(), kept(char::is_ascii_digit))
         };
         SOURCES.iter().find(|source| parts(source.name) == parts(name))
+    }
+}
+
+impl Line {
+    pub fn is_x_ray(&self) -> bool {
+        self.emitter.ends_with("X-ray")
     }
 }
