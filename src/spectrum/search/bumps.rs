@@ -2,6 +2,7 @@
 
 use super::sums::{Sums, View};
 use super::threshold;
+use crate::spectrum::region::Guess;
 use crate::spectrum::resolution::{MIN_SIGMA, Width};
 
 const REACH: f64 = 3.5;
@@ -51,27 +52,27 @@ fn measure(sums: &Sums, mut channel: f64, mut sigma: f64, least: f64) -> Option<
     }
     let view = sums.view(channel, sigma, REACH).filter(|_| has_settled && sigma > MIN_SIGMA)?;
     let (bulge, coarseness) = (view.bulge(channel, sigma), sigma / channel);
+    let wide = sums.view(channel, sigma, Guess { channel, sigma }.reach() / sigma)?;
     let significance =
-        bulge.significance.max(sums.bulge(channel, sigma, 6.0)?.significance.min(1.4 * bulge.significance));
+        wide.bulge(channel, sigma).significance.min(1.5 * bulge.significance).max(bulge.significance);
     let is_prominent =
         bulge.contrast > 3.0 * coarseness && (coarseness < 0.08 || bulge.contrast > 0.8) && coarseness < 0.25;
-    (significance > least && is_prominent && !is_edge(&view, channel, sigma, bulge.significance)).then(|| {
-        Width {
+    (significance > least && is_prominent && ![view, wide].iter().all(|view| is_edge(view, channel, sigma)))
+        .then(|| Width {
             channel,
             sigma,
             error: 1.2 / bulge.significance,
             weight: (significance / 3.0).ln().min(3.0) * bulge.contrast
                 / (bulge.contrast + 12.0 * coarseness),
-        }
-    })
+        })
 }
 
 /// Whether a step explains the view nearly as well as the bump does.
-fn is_edge(view: &View, channel: f64, sigma: f64, significance: f64) -> bool {
+fn is_edge(view: &View, channel: f64, sigma: f64) -> bool {
     let step = |side: f64| {
         best(channel + side * sigma, 0.6 * sigma, &|place, blur| view.step(place, blur.min(sigma))).2
     };
-    step(-1.2).max(step(1.2)) > 0.92 * significance
+    step(-1.2).max(step(1.2)) > 0.99 * view.bulge(channel, sigma).significance
 }
 
 /// The place and width at which `score` is greatest nearby, and that score.
