@@ -1,5 +1,9 @@
 //! A spectrum with its regions and fitted peaks, and one region on its own.
 
+mod analysis;
+
+pub use analysis::{close_up, report, resolution, whole};
+
 use super::{Axis, Chart, Figure, Layer, Mark, NEUTRAL, Panel};
 
 const COUNTS: usize = 0;
@@ -80,7 +84,7 @@ impl Picture {
 }
 
 /// One region's counts, and what was fitted to them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct CloseUp {
     pub x_label: String,
     pub trace: Trace,

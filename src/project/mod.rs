@@ -46,6 +46,9 @@ pub struct Project {
     pub runs: Vec<runs::KeptRun>,
     /// A student's answers to a lab, by question.
     pub answers: BTreeMap<String, String>,
+    /// With this the project belongs to the spectrum page, which uses nothing else but its title.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spectrum: Option<spectrum::Study>,
 }
 
 /// All that decides one fit's result.
@@ -69,6 +72,7 @@ impl Default for Project {
             settings: Settings::default(),
             runs: Vec::new(),
             answers: BTreeMap::new(),
+            spectrum: None,
         }
     }
 }

@@ -8,6 +8,7 @@ pub use history::{Change, History};
 pub use parts::Part;
 
 use super::Project;
+use super::spectrum::Study;
 use crate::data::Table;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -21,7 +22,7 @@ pub const MAX_LINK_LENGTH: usize = 60_000;
 const MAX_LINKED_CELLS: usize = 40_000;
 const MAX_UNPACKED: usize = 64 << 20;
 const THOROUGHLY_PACKED: usize = 1 << 20;
-const LINK_START: &str = "#/workbench?project=";
+const LINK_STARTS: [&str; 2] = ["#/workbench?project=", "#/spectrum?project="];
 
 #[derive(Serialize, Deserialize)]
 struct Stored<P> {
@@ -65,23 +66,26 @@ impl Project {
         if self.active >= self.models.len() || self.stored_tables().iter().any(is_ragged) {
             return Err("This project is damaged: its parts do not match.".to_owned());
         }
+        self.spectrum.iter().try_for_each(Study::check)?;
         Ok(self)
     }
 
     /// A name for the project's file, made from its title.
     pub fn file_name(&self) -> String {
-        let stem = file_stem(&self.title);
+        let file_name = self.spectrum.as_ref().map(|study| &study.sample.file_name);
+        let stem = file_stem(file_name.filter(|_| self.title.is_empty()).unwrap_or(&self.title));
         format!("{}.credence.json", if stem.is_empty() { "project" } else { &stem })
     }
 
     /// `base` is the address of the page. Any fragment that it has is replaced.
     pub fn to_link(&self, base: &str) -> String {
-        format!("{}{LINK_START}{}", base.split('#').next().unwrap_or(base), self.to_code())
+        let start = LINK_STARTS[usize::from(self.spectrum.is_some())];
+        format!("{}{start}{}", base.split('#').next().unwrap_or(base), self.to_code())
     }
 
     /// None if the address carries no project.
     pub fn from_link(link: &str) -> Option<Result<Self, String>> {
-        Some(Self::from_code(link.split_once(LINK_START)?.1))
+        Some(Self::from_code(LINK_STARTS.iter().find_map(|start| link.split_once(start))?.1))
     }
 
     /// The part of a link that holds the project.

@@ -9,6 +9,7 @@ use web_sys::UrlSearchParams;
 pub enum Route {
     Home,
     Workbench(Source),
+    Spectrum(Source),
     /// The compact view of a link's project, for a frame in another page.
     Embed(String),
     Labs,
@@ -29,7 +30,7 @@ pub enum Teaching {
     Mark,
 }
 
-/// Which project the workbench opens.
+/// Which project the workbench or the spectrum page opens.
 #[derive(Clone, PartialEq)]
 pub enum Source {
     /// The one last worked on, or else the first example.
@@ -49,15 +50,10 @@ impl Route {
         match (path.trim_matches(['#', '/']), key) {
             ("", _) => Self::Home,
             ("embed", "project") => Self::Embed(value),
-            ("workbench", "") => Self::Workbench(Source::Latest),
-            ("workbench", "new") => Self::Workbench(Source::New),
-            ("workbench", "example") => Self::Workbench(Source::Example(value)),
-            ("workbench", "project") => Self::Workbench(Source::Link(value)),
-            ("workbench", "saved") => {
-                let (name, writer) = value.split_once('-').unwrap_or((&value, ""));
-                let (name, writer) = (name.to_owned(), writer.to_owned());
-                Self::Workbench(Source::Saved(Place { shelf: WORKBENCH.to_owned(), name, writer }))
-            }
+            (WORKBENCH, "") => Self::Workbench(Source::Latest),
+            (WORKBENCH, _) => Source::parse(WORKBENCH, key, value).map_or(Self::Unknown, Self::Workbench),
+            (SPECTRUM, "") => Self::Spectrum(Source::New),
+            (SPECTRUM, _) => Source::parse(SPECTRUM, key, value).map_or(Self::Unknown, Self::Spectrum),
             ("labs", "") => Self::Labs,
             ("labs", "lab") => Self::LinkedLab(value),
             ("teach", _) => Self::Teach(Teaching::Hub),
@@ -71,6 +67,8 @@ impl Route {
         match self {
             Self::Home | Self::Unknown => "#/".to_owned(),
             Self::Workbench(source) => source.href(),
+            Self::Spectrum(Source::Latest | Source::New) => format!("#/{SPECTRUM}"),
+            Self::Spectrum(source) => source.href_on(SPECTRUM),
             Self::Labs => "#/labs".to_owned(),
             Self::Lab(name) => format!("#/labs/{name}"),
             Self::LinkedLab(code) => format!("#/labs?lab={code}"),
@@ -83,9 +81,14 @@ impl Route {
 
     /// Starts this screen afresh, even where it is the one shown already.
     pub fn visit(&self) {
+        self.push_address();
+        web_sys::Event::new("popstate").and_then(|event| window().dispatch_event(&event)).ok();
+    }
+
+    /// Makes the address say what is shown already, with a step for Back to take.
+    pub fn push_address(&self) {
         let history = window().history();
         history.and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&self.href()))).ok();
-        web_sys::Event::new("popstate").and_then(|event| window().dispatch_event(&event)).ok();
     }
 
     /// The query is left out, because the number of workers suits one machine only.
@@ -95,17 +98,40 @@ impl Route {
     }
 }
 
-/// The shelf that the workbench keeps its projects on.
+/// Each names a page, and the shelf that it keeps its projects on.
 pub const WORKBENCH: &str = "workbench";
+pub const SPECTRUM: &str = "spectrum";
 
 impl Source {
+    fn parse(page: &str, key: &str, value: String) -> Option<Self> {
+        Some(match key {
+            "new" => Self::New,
+            "example" => Self::Example(value),
+            "project" => Self::Link(value),
+            "saved" => {
+                let (name, writer) = value.split_once('-').unwrap_or((&value, ""));
+                Self::Saved(Place {
+                    shelf: page.to_owned(),
+                    name: name.to_owned(),
+                    writer: writer.to_owned(),
+                })
+            }
+            _ => return None,
+        })
+    }
+
+    /// In the workbench, but a saved project opens on the page that saved it.
     pub fn href(&self) -> String {
+        self.href_on(WORKBENCH)
+    }
+
+    fn href_on(&self, page: &str) -> String {
         match self {
-            Self::Latest => "#/workbench".to_owned(),
-            Self::New => "#/workbench?new".to_owned(),
-            Self::Example(name) => format!("#/workbench?example={name}"),
-            Self::Link(code) => format!("#/workbench?project={code}"),
-            Self::Saved(place) => format!("#/workbench?saved={}-{}", place.name, place.writer),
+            Self::Latest => format!("#/{page}"),
+            Self::New => format!("#/{page}?new"),
+            Self::Example(name) => format!("#/{page}?example={name}"),
+            Self::Link(code) => format!("#/{page}?project={code}"),
+            Self::Saved(Place { shelf, name, writer }) => format!("#/{shelf}?saved={name}-{writer}"),
         }
     }
 
@@ -119,12 +145,6 @@ impl Source {
         history
             .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&self.href())))
             .ok();
-    }
-
-    /// The same, but with a step for Back to take.
-    pub fn push_address(&self) {
-        let history = window().history();
-        history.and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&self.href()))).ok();
     }
 }
 

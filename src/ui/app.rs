@@ -37,8 +37,9 @@ pub fn App() -> Html {
 
     let (count, route, restored) = (*visit).clone();
     let screen = match route.clone() {
-        Route::Home => html! { <Visit source={None} {unsaved} /> },
-        Route::Workbench(source) => html! { <Visit source={Some(source)} {unsaved} /> },
+        Route::Home | Route::Workbench(_) | Route::Spectrum(_) => {
+            html! { <Visit route={route.clone()} {unsaved} /> }
+        }
         Route::Embed(code) => html! { <Embed {code} /> },
         Route::Labs => html! { <LabsPage {unsaved} /> },
         Route::Lab(name) => html! { <LabPage origin={Origin::Site(name)} {restored} {unsaved} /> },

@@ -1,6 +1,6 @@
 //! The home page: what this is, a live example, and the ways in.
 
-use super::address::Source;
+use super::address::{Route, Source};
 use super::app::Screen;
 use super::gallery::Gallery;
 use super::header::{Brand, FilePicker};
@@ -33,8 +33,9 @@ pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
                     <div class="choices">
                         <FilePicker name="Fit your own data" class="primary" dispatch={dispatch.clone()} />
                         <a class="button" href={Source::Latest.href()}>{ "Open the workbench" }</a>
+                        <a class="button" href={Route::Spectrum(Source::New).href()}>{ "Analyse a gamma-ray spectrum" }</a>
                     </div>
-                    <p class="hint">{ "Drop a CSV, text or Excel file anywhere on this page, or paste cells from a spreadsheet. Your data stay on your computer." }</p>
+                    <p class="hint">{ "Drop a CSV, text, Excel or spectrum file anywhere on this page, or paste cells from a spreadsheet. Your data stay on your computer." }</p>
                     <Recent heading="Your recent projects" />
                 </div>
                 <section class="card preview-card" aria-label="A worked example">

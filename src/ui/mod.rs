@@ -22,6 +22,7 @@ mod runner;
 mod session;
 mod shared;
 mod sight;
+mod spectrum;
 mod state;
 mod storage;
 mod teach;

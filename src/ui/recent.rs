@@ -1,6 +1,6 @@
 //! The projects that are saved in this browser.
 
-use super::address::{Source, WORKBENCH};
+use super::address::{SPECTRUM, Source, WORKBENCH};
 use super::storage::{self, Entry};
 use js_sys::{Date, JSON};
 use wasm_bindgen_futures::spawn_local;
@@ -12,22 +12,24 @@ pub struct RecentProps {
     /// With a heading it is a section of the home page, which is brief, and absent while it would be empty.
     #[prop_or_default]
     pub heading: Option<AttrValue>,
+    #[prop_or(&[WORKBENCH, SPECTRUM])]
+    pub shelves: &'static [&'static str],
 }
 
 const N_BRIEF: usize = 4;
 
 #[function_component]
-pub fn Recent(RecentProps { heading }: &RecentProps) -> Html {
+pub fn Recent(RecentProps { heading, shelves }: &RecentProps) -> Html {
     let (listing, frame) = (use_state(|| None), use_node_ref());
     let is_brief = use_state_eq(|| heading.is_some());
-    let refresh = use_callback(listing.setter(), |deleted: Option<Entry>, listing| {
-        let listing = listing.clone();
+    let refresh = use_callback((listing.setter(), *shelves), |deleted: Option<Entry>, (listing, shelves)| {
+        let (listing, shelves) = (listing.clone(), *shelves);
         spawn_local(async move {
             if let Some(entry) = deleted {
                 // One that could not be deleted stays in the list, which says as much.
                 storage::delete(&entry.version).await.ok();
             }
-            listing.set(Some(storage::list(WORKBENCH).await));
+            listing.set(Some(storage::list_all(shelves).await));
         });
     });
     use_effect_with(refresh.clone(), |refresh| refresh.emit(None));
@@ -97,12 +99,13 @@ fn Item(ItemProps { entry, ondelete }: &ItemProps) -> Html {
         let is_asking = is_asking.setter();
         move |_| is_asking.set(false)
     };
+    let kind = if entry.version.place.shelf == SPECTRUM { "Spectrum, " } else { "" };
     let (class, verb) = if *is_asking { ("danger", "Delete for good") } else { ("quiet", "Delete") };
     html! {
         <li>
             <a href={Source::Saved(entry.version.place.clone()).href()}>
                 <strong>{ title }</strong>
-                if let Ok(record) = &entry.record { <span class="hint">{ local_time(record.time) }</span> }
+                if let Ok(record) = &entry.record { <span class="hint">{ kind }{ local_time(record.time) }</span> }
             </a>
             <button type="button" class={classes!("small", class)} aria-label={format!("{verb}: {title}")} {onclick} {onblur}>
                 { verb }

@@ -1,8 +1,8 @@
-//! One visit to the workbench: opening its project, saving it, and keeping the address in step.
+//! One visit to the workbench or the spectrum page: opening its project, saving it, and keeping the address in step.
 //!
 //! The home page is a visit with an empty project, which turns into the workbench once it is given data.
 
-use super::address::{Source, WORKBENCH};
+use super::address::{Route, Source, WORKBENCH};
 use super::app::{Screen, ask_to_stay};
 use super::data::use_intake;
 use super::download::download;
@@ -10,12 +10,13 @@ use super::header::Header;
 use super::home::Home;
 use super::listen;
 use super::shared::Shared;
+use super::spectrum::SpectrumPage;
 use super::state::State;
 use super::storage::{self, Keeper, Outcome, Unreadable, Unsaved, Warnings};
 use super::widgets::prose;
 use super::workbench::Workbench;
-use crate::project::Project;
 use crate::project::examples::{EXAMPLES, Example};
+use crate::project::{Project, spectrum};
 use futures::FutureExt;
 use futures::future::abortable;
 use wasm_bindgen_futures::spawn_local;
@@ -23,40 +24,47 @@ use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
 pub struct VisitProps {
-    /// None for the home page.
-    pub source: Option<Source>,
+    /// The home page, the workbench or the spectrum page.
+    pub route: Route,
     pub unsaved: UseReducerHandle<Unsaved>,
 }
 
-struct Opened {
-    state: State,
+pub struct Opened {
+    /// Or why the one that was asked for is not there.
+    pub project: Result<Project, String>,
     keeper: Option<Shared<Keeper>>,
-    unreadable: Option<Unreadable>,
+    pub unreadable: Option<Unreadable>,
 }
 
 #[function_component]
-pub fn Visit(VisitProps { source, unsaved }: &VisitProps) -> Html {
+pub fn Visit(VisitProps { route, unsaved }: &VisitProps) -> Html {
     let opened = use_state(|| None);
     let report = use_callback(unsaved.dispatcher(), |outcome, unsaved| unsaved.dispatch(outcome));
     use_effect_with((), {
-        let (source, unsaved, report, opened) =
-            (source.clone(), unsaved.clone(), report.clone(), opened.setter());
+        let (route, unsaved, report, opened) =
+            (route.clone(), unsaved.clone(), report.clone(), opened.setter());
         move |()| {
-            let (work, handle) = abortable(async move {
-                opened.set(Some(Shared::new(open(source.unwrap_or(Source::New), &unsaved, report).await)));
-            });
+            let (work, handle) =
+                abortable(async move { opened.set(Some(Shared::new(open(route, &unsaved, report).await))) });
             spawn_local(work.map(drop));
             move || handle.abort()
         }
     });
-    html! {
-        if let Some(opened) = (*opened).clone() {
-            <Session {opened} starts_at_home={source.is_none()} {report} unsaved={unsaved.clone()} />
-        }
+    let Some(opened) = (*opened).clone() else { return html! { { "" } } };
+    let props =
+        SessionProps { opened, starts_at_home: *route == Route::Home, report, unsaved: unsaved.clone() };
+    match route {
+        Route::Spectrum(_) => html! { <SpectrumPage ..props /> },
+        _ => html! { <Session ..props /> },
     }
 }
 
-async fn open(mut source: Source, unsaved: &Unsaved, report: Callback<Outcome>) -> Opened {
+async fn open(route: Route, unsaved: &Unsaved, report: Callback<Outcome>) -> Opened {
+    let (mut source, example): (_, fn(&str) -> Option<Project>) = match route {
+        Route::Spectrum(source) => (source, spectrum::example),
+        Route::Workbench(source) => (source, |name| Example::named(name).map(Example::project)),
+        _ => (Source::New, |_| None),
+    };
     if source == Source::Latest {
         let entries = storage::list(WORKBENCH).await.unwrap_or_default();
         source = match entries.into_iter().find(|entry| entry.record.is_ok()) {
@@ -65,44 +73,34 @@ async fn open(mut source: Source, unsaved: &Unsaved, report: Callback<Outcome>) 
         };
         source.replace_address();
     }
-    let mut keeper = None;
+    let (mut keeper, mut unreadable) = (None, None);
     let project = match source {
         Source::Latest | Source::New => Ok(Project::default()),
-        Source::Example(name) => {
-            Example::named(&name).map(Example::project).ok_or_else(|| "There is no such example.".to_owned())
-        }
+        Source::Example(name) => example(&name).ok_or_else(|| "There is no such example.".to_owned()),
         Source::Link(code) => Project::from_code(&code),
         Source::Saved(place) => {
             let resumed = match unsaved.keeper(&place) {
                 Some(keeper) => Ok(keeper),
                 None => Keeper::resume(&place, report).await.map(Shared::new),
             };
-            match resumed {
-                Ok(resumed) => Ok(keeper.insert(resumed).latest().as_deref().cloned().unwrap_or_default()),
-                Err(unreadable) => {
-                    return Opened {
-                        state: State::new(Project::default()),
-                        keeper,
-                        unreadable: Some(unreadable),
-                    };
-                }
-            }
+            keeper = resumed.map_err(|reason| unreadable = Some(reason)).ok();
+            Ok(keeper.as_ref().and_then(|keeper| keeper.latest()).as_deref().cloned().unwrap_or_default())
         }
     };
-    Opened { state: project.map_or_else(State::failed, State::new), keeper, unreadable: None }
+    Opened { project, keeper, unreadable }
 }
 
 #[derive(Properties, PartialEq)]
-struct SessionProps {
-    opened: Shared<Opened>,
+pub struct SessionProps {
+    pub opened: Shared<Opened>,
     starts_at_home: bool,
     report: Callback<Outcome>,
-    unsaved: UseReducerHandle<Unsaved>,
+    pub unsaved: UseReducerHandle<Unsaved>,
 }
 
 #[function_component]
-fn Session(SessionProps { opened, starts_at_home, report, unsaved }: &SessionProps) -> Html {
-    let reducer = use_reducer(|| opened.state.clone());
+fn Session(props @ SessionProps { opened, starts_at_home, unsaved, .. }: &SessionProps) -> Html {
+    let reducer = use_reducer(|| opened.project.clone().map_or_else(State::failed, State::new));
     let state = (*use_memo(reducer.n_actions, |_| Shared::new((*reducer).clone()))).clone();
     let dispatch = reducer.dispatcher();
     let is_hovering = use_intake(dispatch.clone());
@@ -113,19 +111,14 @@ fn Session(SessionProps { opened, starts_at_home, report, unsaved }: &SessionPro
         let first = (*starts_at_home, 0);
         move |&step| {
             if step != first {
-                Source::New.push_address();
+                Route::Workbench(Source::New).push_address();
             }
         }
     });
-    let keeper = use_memo(state.n_opened, |&n_opened| {
-        let resumed = opened.keeper.clone().filter(|_| n_opened == 0);
-        resumed.unwrap_or_else(|| Shared::new(Keeper::new(WORKBENCH, report.clone())))
-    });
-    use_keeping(&keeper, &state);
+    let is_saved = use_keeping(props, WORKBENCH, state.n_opened, &state.project, state.is_edited);
 
     let title = if state.project.title.is_empty() { "Workbench" } else { &state.project.title };
     let warnings = html! { <Warnings unsaved={unsaved.clone()} /> };
-    let is_saved = (state.is_edited || keeper.latest().is_some()) && !keeper.is_refused();
     let header = html! {
         <>
             <Header state={state.clone()} {is_saved} dispatch={dispatch.clone()} />
@@ -150,18 +143,27 @@ fn Session(SessionProps { opened, starts_at_home, report, unsaved }: &SessionPro
     }
 }
 
-/// A project is saved from its first edit on, and the address then leads to the saved one.
+/// A project is saved from its first edit on, and the address then leads to the saved one. Each project
+/// that is opened after the first is saved apart. Says whether the present one is saved.
 #[hook]
-fn use_keeping(keeper: &Shared<Keeper>, state: &State) {
-    use_effect_with(
-        (keeper.clone(), state.project.clone(), state.is_edited),
-        |(keeper, project, is_edited)| {
-            let saved = Source::Saved(keeper.place.clone());
-            if (*is_edited || keeper.latest().is_some()) && keeper.keep(project) && !saved.is_address() {
-                saved.replace_address();
-            }
-        },
-    );
+pub fn use_keeping(
+    session: &SessionProps,
+    shelf: &'static str,
+    n_opened: usize,
+    project: &Shared<Project>,
+    is_edited: bool,
+) -> bool {
+    let keeper = use_memo(n_opened, |&n_opened| {
+        let resumed = session.opened.keeper.clone().filter(|_| n_opened == 0);
+        resumed.unwrap_or_else(|| Shared::new(Keeper::new(shelf, session.report.clone())))
+    });
+    let keeper = &*keeper;
+    use_effect_with((keeper.clone(), project.clone(), is_edited), |(keeper, project, is_edited)| {
+        let saved = Source::Saved(keeper.place.clone());
+        if (*is_edited || keeper.latest().is_some()) && keeper.keep(project) && !saved.is_address() {
+            saved.replace_address();
+        }
+    });
     use_effect_with(keeper.clone(), |keeper| {
         let keeper = keeper.clone();
         let listeners = ["beforeunload", "pagehide", "visibilitychange"].map(|kind| {
@@ -178,6 +180,7 @@ fn use_keeping(keeper: &Shared<Keeper>, state: &State) {
             keeper.flush();
         }
     });
+    (is_edited || keeper.latest().is_some()) && !keeper.is_refused()
 }
 
 pub fn apology(Unreadable { reason, remains }: &Unreadable) -> Html {

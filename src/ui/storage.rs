@@ -8,7 +8,7 @@ mod journal;
 mod keeper;
 mod unsaved;
 
-pub use database::{Entry, Unreadable, delete, list};
+pub use database::{Entry, Unreadable, delete, list, list_all};
 pub use keeper::{Keeper, Outcome};
 pub use unsaved::{Unsaved, Warnings};
 

@@ -11,7 +11,6 @@ use super::state::runs::{Goal, RunAction};
 use super::state::{Action, Dispatch, State};
 use super::template::TemplateCard;
 use wasm_bindgen::JsCast;
-use web_sys::Element;
 use yew::prelude::*;
 
 /// What each card of the workbench is given.
@@ -35,9 +34,9 @@ pub fn Workbench(WorkbenchProps { state, dispatch }: &WorkbenchProps) -> Html {
     use_effect_with(dispatch.clone(), |dispatch| {
         let dispatch = dispatch.clone();
         let listener = listen("keydown", move |event| {
-            if let Some(action) = event.dyn_ref().and_then(shortcut) {
+            if event.dyn_ref().is_some_and(is_run_key) {
                 event.prevent_default();
-                dispatch.dispatch(action);
+                dispatch.dispatch(Action::Run(RunAction::Start(Goal::Fit)));
             }
         });
         move || drop(listener)
@@ -62,21 +61,6 @@ pub fn Workbench(WorkbenchProps { state, dispatch }: &WorkbenchProps) -> Html {
     }
 }
 
-/// Where the browser has an undo of its own, and where the workbench is out of reach.
-const OWN_UNDO: &str =
-    "textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file]), dialog";
-
-fn shortcut(event: &KeyboardEvent) -> Option<Action> {
-    if !(event.ctrl_key() || event.meta_key()) || event.alt_key() {
-        return None;
-    }
-    let has_own_undo = || event.target_dyn_into::<Element>()?.closest(OWN_UNDO).ok()?;
-    match event.key().as_str() {
-        "Enter" => Some(Action::Run(RunAction::Start(Goal::Fit))),
-        _ if has_own_undo().is_some() => None,
-        "z" | "Z" if event.shift_key() => Some(Action::Redo),
-        "z" | "Z" => Some(Action::Undo),
-        "y" | "Y" if event.ctrl_key() => Some(Action::Redo),
-        _ => None,
-    }
+fn is_run_key(event: &KeyboardEvent) -> bool {
+    (event.ctrl_key() || event.meta_key()) && !event.alt_key() && event.key() == "Enter"
 }

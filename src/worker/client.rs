@@ -1,8 +1,8 @@
 //! The page's end of the workers.
 
-use super::MethodCard;
 use super::peer::Peer;
 use super::protocol::{self, News, Order, Product, Reply, Request, RunId, Wanted};
+use super::{MAX_WORKERS, MethodCard};
 use crate::infer::Failure;
 use crate::infer::film::Film;
 use crate::project::{Report, Spec};
@@ -11,8 +11,6 @@ use gloo_timers::callback::Timeout;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-/// No round has more units than this.
-const MAX_WORKERS: usize = 8;
 /// How long the lead has to acknowledge a stop before it is replaced.
 const PATIENCE_MS: u32 = 2000;
 
@@ -128,7 +126,7 @@ impl Client {
                 self.watchdog.take();
                 self.finish(Err(message.into()));
             }
-            Reply::Finished(..) | Reply::Performed(..) | Reply::Read(_) => {}
+            Reply::Finished(..) | Reply::Performed(..) | Reply::Read(_) | Reply::Analysed(_) => {}
         }
     }
 

@@ -24,6 +24,9 @@ use protocol::{Reply, Request};
 use wasm_bindgen::JsCast;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
+/// No round of a fit has more units than this.
+pub const MAX_WORKERS: usize = 8;
+
 /// Makes this worker answer its owner's requests for as long as it lives.
 pub fn serve() {
     std::panic::set_hook(Box::new(|panic| reply(&Reply::Broken(protocol::crash(&panic.to_string())))));
@@ -38,6 +41,7 @@ pub fn serve() {
             Ok(Request::Read(file_name, bytes)) => {
                 reply(&Reply::Read(read_spectra(&bytes, &file_name).map_err(|error| error.to_string())))
             }
+            Ok(Request::Analyse(task)) => reply(&Reply::Analysed(task.perform())),
             Err(message) => reply(&Reply::Broken(message)),
         }
     });

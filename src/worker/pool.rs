@@ -3,6 +3,7 @@
 use super::peer::Peer;
 use super::protocol::{self, Reply, Request};
 use crate::data::spectrum::Spectrum;
+use crate::project::spectrum::{Finding, Task};
 use futures::StreamExt;
 use futures::channel::mpsc::{self, UnboundedReceiver};
 use serde_bytes::ByteBuf;
@@ -30,10 +31,22 @@ impl Hand {
 }
 
 impl Pool {
+    /// With some workers loading already. One that cannot start is reported when it is needed.
+    pub fn warm(n_workers: usize) -> Self {
+        Self { idle: RefCell::new((0..n_workers).filter_map(|_| Hand::spawn().ok()).collect()) }
+    }
+
     /// Every spectrum in the file.
     pub async fn read(&self, file_name: &str, bytes: &[u8]) -> Result<Vec<Spectrum>, String> {
         match self.ask(&Request::Read(file_name.to_owned(), ByteBuf::from(bytes))).await? {
             Reply::Read(spectra) => spectra,
+            _ => unreachable!("a worker answers what it was asked"),
+        }
+    }
+
+    pub async fn perform(&self, task: Task) -> Result<Finding, String> {
+        match self.ask(&Request::Analyse(task)).await? {
+            Reply::Analysed(finding) => Ok(finding),
             _ => unreachable!("a worker answers what it was asked"),
         }
     }

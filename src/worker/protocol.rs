@@ -5,6 +5,7 @@ use crate::data::spectrum::Spectrum;
 use crate::infer::film::Film;
 use crate::infer::{Done, Failure, Job, Progress};
 use crate::math::Points;
+use crate::project::spectrum::{Finding, Task};
 use crate::project::{Findings, Report, Spec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,7 @@ pub enum Request {
     // The page sends these to a worker of its pool.
     /// A spectrum file's name and content.
     Read(String, ByteBuf),
+    Analyse(Task),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -71,6 +73,7 @@ pub enum Reply {
     Cancelled(RunId),
     Performed(RunId, Done),
     Read(Result<Vec<Spectrum>, String>),
+    Analysed(Finding),
     /// The worker is of no further use, and this tells the user why.
     Broken(String),
 }

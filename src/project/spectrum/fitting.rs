@@ -17,7 +17,7 @@ use trial::Trial;
 /// The probability that an absent line's area is below its limit.
 pub const LIMIT_LEVEL: f64 = 0.95;
 
-const MIN_CHANNELS: usize = 7;
+pub const MIN_CHANNELS: usize = 7;
 const MAX_ROWS: usize = 600;
 const MAX_GUESSES: usize = 12;
 /// Effective draws over all shapes. The Monte Carlo error of a mean is then 4% of its sd.

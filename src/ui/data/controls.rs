@@ -47,6 +47,9 @@ pub struct NameFieldProps {
     pub placeholder: AttrValue,
     #[prop_or(true)]
     pub is_tab_stop: bool,
+    /// The id of a `datalist` of suggestions.
+    #[prop_or_default]
+    pub list: Option<AttrValue>,
 }
 
 /// A field that takes effect on Enter or on leaving it, since half a name could mean something else.
@@ -61,7 +64,7 @@ pub fn NameField(props: &NameFieldProps) -> Html {
     let (value, is_refused) = (*draft).clone().unwrap_or_else(|| (props.value.to_string(), false));
     html! {
         <input type="text" aria-label={props.label.clone()} title={value.clone()} value={value.clone()} placeholder={props.placeholder.clone()}
-            tabindex={if props.is_tab_stop { "0" } else { "-1" }} aria-invalid={is_refused.to_string()}
+            list={props.list.clone()} tabindex={if props.is_tab_stop { "0" } else { "-1" }} aria-invalid={is_refused.to_string()}
             spellcheck="false" autocapitalize="off" autocomplete="off"
             oninput={move |event: InputEvent| on_input.set(Some((text(&event), false)))}
             onchange={move |event: Event| {

@@ -3,6 +3,7 @@
 use super::controls::Choice;
 use crate::data::{DateOrder, DecimalMark, ReadErrorKind, ReadOptions, Separator};
 use crate::ui::shared::Shared;
+use crate::ui::spectrum;
 use crate::ui::state::data::{DataAction, Import, Stage};
 use crate::ui::state::{Action, Dispatch};
 use crate::ui::widgets::{act, button, prose, sentences};
@@ -25,6 +26,20 @@ pub fn ImportReport(ImportReportProps { import, dispatch }: &ImportReportProps) 
             (html! { <p class="hint reading" role="status">{ text }{ dismiss("Cancel") }</p> }, None)
         }
         Stage::Read(reading) => (sentences("notice warning", &reading.warnings), Some(reading)),
+        Stage::Spectrum => {
+            let upload = import.upload.clone();
+            let notice = html! {
+                <div class="notice warning" role="alert">
+                    <p>{ format!("{} holds a spectrum. The spectrum page finds and fits all its peaks.", upload.file_name) }</p>
+                    <div class="choices">
+                        { button("Open it on the spectrum page", Callback::from(move |_| spectrum::visit_with(upload.clone()))) }
+                        if !import.upload.is_json() { { button("Read it as a table", read.reform(move |_| options)) } }
+                        { dismiss("Dismiss") }
+                    </div>
+                </div>
+            };
+            (notice, None)
+        }
         Stage::Unread(message, kind) => {
             let answers = answers(*kind, options);
             let class = if answers.is_empty() { "notice error" } else { "notice warning" };

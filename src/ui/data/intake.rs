@@ -1,10 +1,11 @@
 //! Files and text that are dropped or pasted anywhere on the page.
 
 use crate::data::MAX_BYTES;
+use crate::ui::address::Route;
 use crate::ui::state::data::{DataAction, Upload};
 use crate::ui::state::{Action, Dispatch};
 use crate::ui::teach::offer_file;
-use crate::ui::{listen, window};
+use crate::ui::{listen, spectrum, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, FileList};
@@ -16,6 +17,9 @@ pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
     spawn_local(async move {
         let action = match read_upload(&file).await {
             Ok(Upload { ref bytes, .. }) if offer_file(&file.name(), bytes, &mut &bytes[..]) => return,
+            Ok(upload) if Route::current() == Route::Home && upload.is_spectrum() => {
+                return spectrum::visit_with(upload);
+            }
             read => read.map_or_else(DataAction::RefuseUpload, DataAction::Upload),
         };
         dispatch.dispatch(Action::Data(action));

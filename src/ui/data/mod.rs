@@ -9,6 +9,7 @@ mod reader;
 mod rows;
 mod table;
 
+pub use controls::{Choice, NameField};
 pub use intake::{read_upload, upload_file, use_intake};
 pub use reader::Reader;
 

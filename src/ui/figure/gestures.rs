@@ -23,6 +23,7 @@ pub struct Surface {
     pub ondrag: Option<Callback<Handle>>,
     pub onplace: Option<Callback<f64>>,
     pub roams: bool,
+    pub grain: f64,
     /// Takes the range of y to keep while a point is dragged, so that the axis does not slip under it.
     pub onsteady: Callback<Option<(f64, f64)>>,
 }

@@ -51,11 +51,12 @@ impl Surface {
     /// stretch the window.
     pub(super) fn nudge(&self, key: &str, cursor: Option<RowId>) -> Option<()> {
         let (chart, frame) = (self.chart()?, self.frames.first()?);
+        let step = KEY_STEP.max(frame.x.pixel(frame.x.range.0 + self.grain) - frame.x.pixels.0);
         let (right, down) = match key {
-            "ArrowLeft" => (-KEY_STEP, 0.0),
-            "ArrowRight" => (KEY_STEP, 0.0),
-            "ArrowUp" => (0.0, -KEY_STEP),
-            "ArrowDown" => (0.0, KEY_STEP),
+            "ArrowLeft" => (-step, 0.0),
+            "ArrowRight" => (step, 0.0),
+            "ArrowUp" => (0.0, -step),
+            "ArrowDown" => (0.0, step),
             _ => return None,
         };
         let is_wanted = self.onpoint.is_some() && down != 0.0;

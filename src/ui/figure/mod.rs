@@ -50,6 +50,9 @@ pub struct FigureViewProps {
     /// For a long chart, whose x axis has a range: the wheel zooms within that range, and a drag then pans.
     #[prop_or_default]
     pub roams: bool,
+    /// The least that a key moves a handle along x, for one that snaps to a grid.
+    #[prop_or_default]
+    pub grain: f64,
     /// A range of x to zoom to, each time that another is given.
     #[prop_or_default]
     pub focus: Option<Shared<(f64, f64)>>,
@@ -121,6 +124,7 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
         ondrag: props.ondrag.clone(),
         onplace: props.onplace.clone(),
         roams: props.roams,
+        grain: props.grain,
         onsteady: Callback::from(move |range| steady.set(range)),
     };
     let gestures = use_gestures(&canvas, surface);

@@ -39,7 +39,9 @@ pub fn Share(ShareProps { project }: &ShareProps) -> Html {
             </div>
         };
     };
-    let link = Route::Workbench(Source::Link(code.clone())).url();
+    let (page, n_forms): (fn(Source) -> Route, _) =
+        if project.spectrum.is_some() { (Route::Spectrum, 2) } else { (Route::Workbench, 3) };
+    let link = page(Source::Link(code.clone())).url();
     let choice = |(offered, name): (Form, &str)| {
         let setter = form.setter();
         toggle(name, offered == *form, Callback::from(move |_| setter.set(offered)))
@@ -47,7 +49,7 @@ pub fn Share(ShareProps { project }: &ShareProps) -> Html {
     html! {
         <div class="share">
             <div class="toggles" role="group" aria-label="Share as">
-                { for [(Form::Link, "Link"), (Form::QrCode, "QR code"), (Form::Frame, "Embed")].map(choice) }
+                { for [(Form::Link, "Link"), (Form::QrCode, "QR code"), (Form::Frame, "Embed")].into_iter().take(n_forms).map(choice) }
             </div>
             <p>
                 <strong>{ "The link contains your data" }</strong>

@@ -76,6 +76,14 @@ impl From<Refusal> for Unreadable {
     }
 }
 
+impl Entry {
+    /// Takes its place in a list whose newest come first.
+    fn join(self, entries: &mut Vec<Self>) {
+        let time = |entry: &Self| entry.record.as_ref().map_or(0.0, |record| record.time);
+        entries.insert(entries.partition_point(|other| time(other) > time(&self)), self);
+    }
+}
+
 impl Version {
     fn key(&self) -> JsValue {
         let Place { shelf, name, writer } = &self.place;
@@ -154,8 +162,7 @@ impl Stores {
                 version: Version { place: Place { shelf: shelf.to_owned(), name, writer }, revision },
                 record,
             };
-            let time = |entry: &Entry| entry.record.as_ref().map_or(0.0, |record| record.time);
-            entries.insert(entries.partition_point(|other| time(other) > time(&entry)), entry);
+            entry.join(&mut entries);
         }
         Ok(entries)
     }
@@ -205,6 +212,15 @@ impl Stores {
 /// The newest come first.
 pub async fn list(shelf: &str) -> Result<Vec<Entry>, Refusal> {
     Stores::begin_reading().await?.entries(shelf, None).await
+}
+
+/// The same for several shelves together.
+pub async fn list_all(shelves: &[&str]) -> Result<Vec<Entry>, Refusal> {
+    let mut entries = Vec::new();
+    for shelf in shelves {
+        list(shelf).await?.into_iter().for_each(|entry| entry.join(&mut entries));
+    }
+    Ok(entries)
 }
 
 /// Where the writer's own version has been succeeded, this gives the project's newest. The ids are its parts'.

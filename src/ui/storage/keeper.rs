@@ -169,7 +169,8 @@ impl Shared<Keeper> {
 
 /// What tells the project from others in a list.
 pub fn title(project: &Project) -> String {
-    let file_name = project.tables.first().map_or("", |dataset| &dataset.file_name);
+    let of_spectrum = project.spectrum.as_ref().map_or("", |study| &study.sample.file_name);
+    let file_name = project.tables.first().map_or(of_spectrum, |dataset| &dataset.file_name);
     match (project.title.as_str(), file_name) {
         ("", "") => "Untitled".to_owned(),
         (name, "") | ("", name) => name.to_owned(),

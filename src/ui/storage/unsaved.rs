@@ -4,7 +4,7 @@
 use super::database::Refusal;
 use super::keeper::title;
 use super::{Keeper, Outcome, Place};
-use crate::ui::address::WORKBENCH;
+use crate::ui::address::{SPECTRUM, WORKBENCH};
 use crate::ui::header::save_file;
 use crate::ui::shared::Shared;
 use std::rc::Rc;
@@ -48,7 +48,7 @@ pub struct WarningsProps {
 pub fn Warnings(WarningsProps { unsaved }: &WarningsProps) -> Html {
     let warning = |Outcome { keeper, result }: &Outcome| {
         // Work on a lab leaves the browser as a hand-in, which its own page makes.
-        let is_project = keeper.place.shelf == WORKBENCH;
+        let is_project = [WORKBENCH, SPECTRUM].contains(&keeper.place.shelf.as_str());
         let onclick = {
             let (keeper, unsaved) = (keeper.clone(), unsaved.dispatcher());
             move |_| {

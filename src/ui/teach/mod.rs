@@ -8,7 +8,7 @@ mod local;
 mod marking;
 mod opener;
 
-pub use files::FileButton;
+pub use files::{FileButton, use_drop};
 pub use opener::{LinkedLab, Opener, offer_file, open_files, take_restored};
 
 use super::address::{Route, Teaching};

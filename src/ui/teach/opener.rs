@@ -94,7 +94,10 @@ pub fn Opener(OpenerProps { route }: &OpenerProps) -> Html {
         COMPLAIN.set(Callback::from(move |text| setter.set(text)));
     });
     // These take other files too, and pass on what is not theirs.
-    let has_own_intake = matches!(route, Route::Home | Route::Workbench(_) | Route::Teach(Teaching::Mark));
+    let has_own_intake = matches!(
+        route,
+        Route::Home | Route::Workbench(_) | Route::Spectrum(_) | Route::Teach(Teaching::Mark)
+    );
     let ondrop = use_callback((), |files, ()| open_files(files));
     let is_hovering = use_drop((!has_own_intake).then_some(ondrop));
     let setter = complaint.setter();

@@ -1,6 +1,7 @@
 //! A file on its way to becoming a table.
 
 use super::unused_name;
+use crate::data::spectrum::is_spectrum;
 use crate::data::{Opened, ReadErrorKind, ReadOptions, Reading, is_workbook};
 use crate::project::{Dataset, Project};
 use crate::ui::shared::Shared;
@@ -39,22 +40,34 @@ pub enum Stage {
     /// The reading's table has moved into the project.
     Read(Reading),
     Unread(String, ReadErrorKind),
+    /// It is a spectrum or work on one, and the user is asked what to do with it.
+    Spectrum,
 }
 
 impl Upload {
     pub fn new(file_name: &str, bytes: Vec<u8>) -> Self {
         Self { file_name: file_name.to_owned(), bytes: Rc::new(bytes), options: ReadOptions::default() }
     }
+
+    pub fn is_json(&self) -> bool {
+        self.bytes.trim_ascii_start().starts_with(b"{")
+    }
+
+    pub fn is_spectrum(&self) -> bool {
+        is_spectrum(&self.bytes, &self.file_name)
+    }
 }
 
 impl State {
     pub(super) fn upload(&mut self, upload: Upload) {
-        if !upload.bytes.trim_ascii_start().starts_with(b"{") {
-            return self.read(Import { upload, ..Import::default() });
-        }
-        match Project::from_file(&upload.bytes) {
-            Ok(project) => self.open(project),
-            Err(message) => self.refuse(message),
+        match upload.is_json().then(|| Project::from_file(&upload.bytes)) {
+            Some(Ok(project)) if project.spectrum.is_none() => self.open(project),
+            Some(Err(message)) if !upload.is_spectrum() => self.refuse(message),
+            None if !upload.is_spectrum() => self.read(Import { upload, ..Import::default() }),
+            _ => {
+                self.data.import =
+                    Some(Shared::new(Import { upload, stage: Stage::Spectrum, ..Import::default() }))
+            }
         }
     }
 
