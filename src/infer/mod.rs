@@ -19,7 +19,7 @@ mod task;
 
 pub use local::{Local, Weighted};
 pub use methods::{METHODS, Method};
-pub use outcome::{Details, Estimate, Failure, Ladder, LeastSquares, Outcome, Peak};
+pub use outcome::{Details, Estimate, Failure, Ladder, LeastSquares, Outcome, Peak, TuningCycle};
 pub use run::{Host, Inference, Progress};
 pub use sample::{Layout, Sample};
 pub use settings::{Choices, Setting, Settings};

@@ -42,11 +42,34 @@ pub struct Details {
     pub pareto_k: Option<f64>,
     pub ladder: Option<Ladder>,
     pub least_squares: Option<LeastSquares>,
+    #[serde(default)]
+    pub tuning: Vec<TuningCycle>,
 }
 
 impl Details {
     /// A walker or chain that accepts a smaller share of its proposals is stuck.
     pub const STUCK_ACCEPTANCE: f64 = 0.02;
+}
+
+/// What the Metropolis chains did while their proposals stayed the same.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TuningCycle {
+    /// Of each chain.
+    pub acceptance: Vec<f64>,
+    /// The worst over all coordinates.
+    pub r_hat: f64,
+    /// For each chain, the first parameter where it began and then at even intervals.
+    pub paths: Vec<Vec<f64>>,
+}
+
+impl TuningCycle {
+    pub const ACCEPTANCE: std::ops::Range<f64> = 0.15..0.5;
+    pub const R_HAT_LIMIT: f64 = 1.1;
+
+    /// Whether the chains agree, and each accepts a good share of its moves.
+    pub fn is_tuned(&self) -> bool {
+        self.r_hat < Self::R_HAT_LIMIT && self.acceptance.iter().all(|rate| Self::ACCEPTANCE.contains(rate))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Figures that show how well a method worked.
 
 use super::{Axis, Chart, Figure, Layer, Mark, NEUTRAL, Panel};
-use crate::infer::Ladder;
+use crate::infer::{Ladder, TuningCycle};
 use crate::math::stats;
 use crate::project::Draws;
 
@@ -80,6 +80,39 @@ pub fn acceptance(rates: &[f64]) -> Figure {
     let x = (1..=rates.len()).map(|walker| walker as f64).collect();
     let points = Layer::new(Mark::Points { x, y: rates.to_vec(), errors: None }, 0);
     chart(Axis::new("Walker or chain"), Axis::new("Share accepted").range(0.0, top), vec![points])
+}
+
+/// Where the first few chains went while they were tuned, and what was measured at the end of each cycle.
+/// `name` is the first parameter's.
+pub fn tuning(cycles: &[TuningCycle], name: &str) -> Figure {
+    let ends: Vec<f64> = (1..=cycles.len()).map(|cycle| cycle as f64).collect();
+    let dotted = |y: Vec<f64>, colour: usize| {
+        [Mark::Line { x: ends.clone(), y: y.clone() }, Mark::Points { x: ends.clone(), y, errors: None }]
+            .map(|mark| Layer::new(mark, colour))
+    };
+    let whole = (0.0, cycles.len() as f64 * 1.03);
+    let aim = |low: f64, high: f64| {
+        let band = Mark::Band { x: vec![whole.0, whole.1], low: vec![low; 2], high: vec![high; 2] };
+        Layer::new(band, NEUTRAL).label("Aim")
+    };
+    let (mut paths, mut rates) =
+        (Vec::new(), vec![aim(TuningCycle::ACCEPTANCE.start, TuningCycle::ACCEPTANCE.end)]);
+    for chain in 0..cycles.first().map_or(0, |cycle| cycle.paths.len().min(MAX_TRACES)) {
+        let points = cycles.iter().enumerate().flat_map(|(idx, cycle)| {
+            let path = &cycle.paths[chain];
+            path.iter()
+                .enumerate()
+                .map(move |(step, &y)| (idx as f64 + step as f64 / (path.len() - 1) as f64, y))
+        });
+        let (x, y) = points.unzip();
+        paths.push(of_chain(Mark::Line { x, y }, chain));
+        rates.extend(dotted(cycles.iter().map(|cycle| cycle.acceptance[chain]).collect(), chain));
+    }
+    let mut r_hats = vec![aim(1.0, TuningCycle::R_HAT_LIMIT)];
+    r_hats.extend(dotted(cycles.iter().map(|cycle| cycle.r_hat).collect(), NEUTRAL));
+    let panels = [(name, paths, 0.5), ("Accepted", rates, 0.33), ("Worst R-hat", r_hats, 0.33)]
+        .map(|(label, layers, weight)| Panel::new(Axis::new(label), layers).weight(weight));
+    Figure::Chart(Chart { x: Axis::new("Tuning cycles done").range(whole.0, whole.1), panels: panels.into() })
 }
 
 /// The integrand of thermodynamic integration. The rung at β = 0 has no place on its log axis.

@@ -6,10 +6,11 @@ use super::auto::Reference;
 use crate::infer::parts::chains::{self, CHAINS, Chains, START, STEPS, Starts, THIN, Trace};
 use crate::infer::parts::laplace;
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Run, Setting, Site, Task};
+use crate::infer::{Choices, Details, Run, Setting, Site, Task, TuningCycle};
 use crate::math::random::{self, Rng};
 use crate::math::stats::r_hat;
 use crate::math::{Gaussian, Moments, Points};
+use crate::model::Target;
 use serde::{Deserialize, Serialize};
 
 pub static METHOD: Method = Method {
@@ -27,7 +28,8 @@ const CYCLES: Setting = Setting {
     choices: Choices::Whole(1, 1000),
 };
 
-const TUNED: std::ops::Range<f64> = 0.15..0.5;
+/// How many points of a tuning cycle are kept to show where a chain went.
+const PATH_LENGTH: usize = 50;
 
 async fn metropolis(run: &mut Run) -> Endless {
     let dim = run.target.dim();
@@ -48,7 +50,7 @@ async fn metropolis(run: &mut Run) -> Endless {
     };
     let mut walkers: Vec<Walker> = points.iter().map(begin).collect();
 
-    let (mut n_cycles, mut is_ready) = (0, false);
+    let (mut n_cycles, mut is_ready, mut tuning) = (0, false, Vec::new());
     while !is_ready && n_cycles < run.settings.number(&CYCLES).unwrap_or(30) {
         n_cycles += 1;
         run.stage("Tuning", 0.05);
@@ -60,14 +62,9 @@ async fn metropolis(run: &mut Run) -> Endless {
             is_tuning: true,
         };
         let cycles = run.round(n_chains, task).await;
-        let is_mixed = |axis: usize| {
-            let columns: Vec<Vec<f64>> =
-                cycles.iter().map(|cycle| cycle.trace.0[0].column(axis).collect()).collect();
-            r_hat(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>()) < 1.1
-        };
-        is_ready = n_cycles > 2
-            && cycles.iter().all(|cycle| TUNED.contains(&cycle.acceptance))
-            && (0..dim).all(is_mixed);
+        let cycle = review(&mut turned, &walkers, &cycles);
+        is_ready = n_cycles > 2 && cycle.is_tuned();
+        tuning.push(cycle);
         walkers =
             cycles.into_iter().map(|cycle| if is_ready { cycle.walker } else { cycle.retuned() }).collect();
     }
@@ -94,9 +91,27 @@ async fn metropolis(run: &mut Run) -> Endless {
         let state = if is_ready { "tuned and converged" } else { "not yet tuned and converged" };
         let route =
             format!("{n_chains} chains, {state} after {n_cycles} cycles, keeping one step in {thinning}.");
-        outcome.details = Details { route, acceptance: acceptance.clone(), ..Details::default() };
+        outcome.details =
+            Details { route, acceptance: acceptance.clone(), tuning: tuning.clone(), ..Details::default() };
         run.deliver(outcome).await;
     }
+}
+
+fn review(target: &mut Target, starts: &[Walker], cycles: &[Walked]) -> TuningCycle {
+    let of_axis = |axis: usize| {
+        let columns: Vec<Vec<f64>> =
+            cycles.iter().map(|cycle| cycle.trace.0[0].column(axis).collect()).collect();
+        let r_hat = r_hat(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        if r_hat.is_nan() { f64::INFINITY } else { r_hat }
+    };
+    let r_hat = (0..target.dim()).map(of_axis).fold(0.0, f64::max);
+    let path = |(start, cycle): (&Walker, &Walked)| {
+        let visited = &cycle.trace.0[0];
+        let later = (1..=PATH_LENGTH).map(|idx| &visited[idx * visited.len() / PATH_LENGTH - 1]);
+        [&start.point[..]].into_iter().chain(later).map(|point| target.quantities(point)[0]).collect()
+    };
+    let paths = starts.iter().zip(cycles).map(path).collect();
+    TuningCycle { acceptance: cycles.iter().map(|cycle| cycle.acceptance).collect(), r_hat, paths }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

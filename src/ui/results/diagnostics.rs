@@ -67,6 +67,9 @@ fn figures(fitted: &Fitted, quantity: usize) -> Vec<(String, Shared<Figure>)> {
     if !findings.details.acceptance.is_empty() {
         add("Acceptance".to_owned(), diagnostics::acceptance(&findings.details.acceptance));
     }
+    if !findings.details.tuning.is_empty() {
+        add("Tuning".to_owned(), diagnostics::tuning(&findings.details.tuning, &findings.names[0]));
+    }
     if let Some(ladder) = &findings.details.ladder {
         add("The ladder of temperatures".to_owned(), diagnostics::ladder(ladder));
     }
