@@ -195,8 +195,7 @@ impl Curves {
     /// The curves of the first sets: at most `limit`, and fewer if each takes long.
     pub fn lines(&self, sets: &Points, limit: usize) -> Vec<Vec<f64>> {
         let Some(line) = &self.line else { return Vec::new() };
-        let affordable = (BUDGET / (line.1 + 30.0 * self.grid.len() as f64)) as usize;
-        sets.iter().take(limit.min(affordable.max(MIN_LINES))).map(|set| line.at(set)).collect()
+        traced(sets, limit, line.1, self.grid.len(), &mut |set| line.at(set))
     }
 
     /// The named terms of the curve.
@@ -221,6 +220,19 @@ impl Curves {
             }
         }
     }
+}
+
+/// The curves of the first sets, each of `n_points` that take `cost` nanoseconds: at most `limit`, and
+/// fewer if that would take long.
+pub fn traced(
+    sets: &Points,
+    limit: usize,
+    cost: f64,
+    n_points: usize,
+    trace: &mut dyn FnMut(&[f64]) -> Vec<f64>,
+) -> Vec<Vec<f64>> {
+    let affordable = (BUDGET / (cost + 30.0 * n_points as f64)) as usize;
+    sets.iter().take(limit.min(affordable.max(MIN_LINES))).map(trace).collect()
 }
 
 /// The `QUANTILES` of some curves at each point of their grid.
@@ -248,7 +260,7 @@ fn standardised(values: &[f64], moments: &[f64]) -> Vec<f64> {
 
 /// Even steps over the data and over the window, joined by even ratios where the data span decades, as
 /// they may on a log axis.
-fn grid_over(x: &[f64], window: Option<(f64, f64)>) -> Vec<f64> {
+pub fn grid_over(x: &[f64], window: Option<(f64, f64)>) -> Vec<f64> {
     let ((low, high), n) = (extent(x), (2 * x.len()).clamp(*GRID_RANGE.start(), *GRID_RANGE.end()));
     let steps =
         |low: f64, high: f64, n: usize| (0..=n).map(move |idx| low + (high - low) * idx as f64 / n as f64);

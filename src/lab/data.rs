@@ -11,7 +11,7 @@ use super::{Hitch, Numbers, Options};
 use crate::data::{Column, ReadOptions, Table, Values, read_table};
 use crate::infer::Failure;
 use crate::math::random;
-use crate::model::syntax::{Statement, parse};
+use crate::model::syntax::{Statement, Term, TermKind, parse};
 use crate::model::{Model, Source, Target};
 use crate::project::dataset::{Rule, single_value};
 use crate::project::{Dataset, simulated};
@@ -134,10 +134,13 @@ impl Data {
         }
         let mut truth = Numbers::new();
         for statement in &statements {
-            let (name, value) = match statement {
-                Statement::Define { name, value } => {
-                    (name.text, single_value(&given(value.span.of(&self.truth), &truth), &[])?)
+            let number = |term: &Term| single_value(&given(term.span.of(&self.truth), &truth), &[]);
+            let values = match statement {
+                Statement::Define { name, value: Term { kind: TermKind::List(terms), .. } } => {
+                    let entry = |(idx, term)| Ok((format!("{}[{idx}]", name.text), number(term)?));
+                    (1..).zip(terms).map(entry).collect::<Result<_, String>>()?
                 }
+                Statement::Define { name, value } => vec![(name.text.to_owned(), number(value)?)],
                 Statement::Draw(draw) if draw.size.is_none() => {
                     let text =
                         format!("{} ~ {}", draw.name.text, given(draw.right_side.of(&self.truth), &truth));
@@ -145,12 +148,18 @@ impl Data {
                     let mut target = Target::new(Rc::new(model));
                     let mut u = vec![0.0; target.dim()];
                     target.draw_prior(&mut random::stream(seed, &[hash(&["truth", draw.name.text])]), &mut u);
-                    (draw.name.text, target.parameters(&u)[0])
+                    vec![(draw.name.text.to_owned(), target.parameters(&u)[0])]
                 }
-                _ => return Err("Each line of `truth:` sets or draws one number.".to_owned()),
+                _ => {
+                    return Err(
+                        "Each line of `truth:` sets a number or a list, or draws one number.".to_owned()
+                    );
+                }
             };
-            if !value.is_finite() || truth.insert(name.to_owned(), value).is_some() {
-                return Err(format!("The true value of `{name}` must be given once, and be finite."));
+            for (name, value) in values {
+                if !value.is_finite() || truth.insert(name.clone(), value).is_some() {
+                    return Err(format!("The true value of `{name}` must be given once, and be finite."));
+                }
             }
         }
         Ok(truth)
@@ -196,9 +205,7 @@ impl Data {
             table.columns.push(column.holding(Values::Numbers(values)));
         }
         if !self.model.is_empty() {
-            let known: String =
-                truth.iter().map(|(name, value)| format!("{name} = {}; ", literal(*value))).collect();
-            table = simulated(&table, &(known + &self.model), &Numbers::new(), seed)?;
+            table = simulated(&table, &(definitions(truth) + &self.model), &Numbers::new(), seed)?;
         }
         let is_drawn = |name: &str| {
             parse(&self.model)
@@ -219,6 +226,22 @@ impl Data {
         }
         completed(table, &wanted, truth)
     }
+}
+
+/// The true values as statements on one line, with the entries of each list put together again.
+fn definitions(truth: &Numbers) -> String {
+    let definition = |(name, value): (&String, &f64)| match name.split_once('[') {
+        None => Some(format!("{name} = {}; ", literal(*value))),
+        Some((list, "1]")) => {
+            let entries = (1..).map_while(|idx| truth.get(&format!("{list}[{idx}]")));
+            Some(format!(
+                "{list} = [{}]; ",
+                entries.map(|&entry| literal(entry)).collect::<Vec<_>>().join(", ")
+            ))
+        }
+        Some(_) => None,
+    };
+    truth.iter().filter_map(definition).collect()
 }
 
 fn given(formula: &str, truth: &Numbers) -> String {

@@ -14,6 +14,7 @@ mod ridges;
 mod simulation;
 mod symmetry;
 pub mod syntax;
+mod tabulation;
 mod target;
 mod transform;
 

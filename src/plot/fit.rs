@@ -16,11 +16,12 @@ use stage::Plot;
 
 pub use super::posterior::best_fit;
 
-const N_BAND_CURVES: usize = 300;
+pub const N_BAND_CURVES: usize = 300;
 const N_DRAWN_CURVES: usize = 60;
-const POSTERIOR: usize = 0;
-const BEST: usize = 1;
-const PRIOR: usize = 2;
+pub(super) const POSTERIOR: usize = 0;
+pub(super) const BEST: usize = 1;
+pub(super) const PRIOR: usize = 2;
+pub(super) const TRUTH: &str = "Truth";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Overlay {
@@ -34,6 +35,8 @@ pub enum Overlay {
 pub struct Showing {
     pub overlay: Overlay,
     pub has_components: bool,
+    /// How many curves to draw one by one, in place of the usual number.
+    pub n_curves: Option<usize>,
 }
 
 /// In each of these, `tables` say which rows are excluded by now, and there is a figure for each likelihood.
@@ -63,10 +66,13 @@ impl Stage {
     /// The best fit, the spread about it, and the residuals.
     pub fn fitted(&self, posterior: &Posterior, showing: Showing, tables: &[Dataset]) -> Vec<Figure> {
         let best = posterior.best.as_deref();
-        let prior = (showing.overlay == Overlay::PriorCurves).then(|| posterior.prior_draws(N_DRAWN_CURVES));
+        let n_curves = showing.n_curves.unwrap_or(N_DRAWN_CURVES);
+        let prior = (showing.overlay == Overlay::PriorCurves).then(|| posterior.prior_draws(n_curves));
+        let truth = posterior.true_parameters();
         let figure = |plot: &Plot| {
             let curves = &plot.curves;
-            let mut layers = spread(curves, prior.as_ref().unwrap_or(&posterior.draws), showing.overlay);
+            let mut layers =
+                spread(curves, prior.as_ref().unwrap_or(&posterior.draws), showing.overlay, n_curves);
             let components =
                 best.filter(|_| showing.has_components).into_iter().flat_map(|best| curves.components(best));
             for ((name, y), colour) in components.zip(PRIOR + 1..) {
@@ -75,6 +81,7 @@ impl Stage {
             layers.extend(plot.data(best, true, tables));
             let curve = best.filter(|_| prior.is_none()).and_then(|best| line(curves, best, BEST));
             layers.extend(curve.map(|layer| layer.label("Best fit")));
+            layers.extend(truth.as_ref().and_then(|truth| Some(line(curves, truth, NEUTRAL)?.label(TRUTH))));
             let residuals = best.and_then(|best| curves.residuals(best));
             chart(plot, layers, residuals.map(|residuals| residual_panel(plot, &residuals, tables)))
         };
@@ -115,7 +122,9 @@ pub fn overlaid(runs: &[(&str, &Posterior)]) -> Vec<Figure> {
 fn prior_curves(plot: &Plot, sets: &Points) -> Vec<Layer> {
     let mut kept = plot.prior_curves.borrow_mut();
     if kept.0 != *sets {
-        let layers = spread(&plot.curves, sets, Overlay::PriorCurves).into_iter().map(Layer::outside_range);
+        let layers = spread(&plot.curves, sets, Overlay::PriorCurves, N_DRAWN_CURVES)
+            .into_iter()
+            .map(Layer::outside_range);
         *kept = (sets.clone(), layers.collect());
     }
     kept.1.clone()
@@ -146,8 +155,8 @@ fn line(curves: &Curves, parameters: &[f64], colour: usize) -> Option<Layer> {
     Some(Layer::new(Mark::Line { x: curves.grid.clone(), y: curves.line(parameters)? }, colour))
 }
 
-fn spread(curves: &Curves, sets: &Points, overlay: Overlay) -> Vec<Layer> {
-    let ys = curves.lines(sets, if overlay == Overlay::Bands { N_BAND_CURVES } else { N_DRAWN_CURVES });
+fn spread(curves: &Curves, sets: &Points, overlay: Overlay, n_curves: usize) -> Vec<Layer> {
+    let ys = curves.lines(sets, if overlay == Overlay::Bands { N_BAND_CURVES } else { n_curves });
     let x = curves.grid.clone();
     match overlay {
         _ if ys.is_empty() => Vec::new(),

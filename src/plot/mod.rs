@@ -13,6 +13,7 @@ pub mod evidence;
 mod figure;
 pub mod film;
 pub mod fit;
+pub mod graphs;
 mod handle;
 mod heat;
 mod labels;

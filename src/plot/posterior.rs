@@ -2,13 +2,15 @@
 
 mod corner;
 mod prior;
+mod scatter;
 
 pub use corner::{overlaid, shared_quantities};
 
-use super::fit::Stage;
+use super::fit::{POSTERIOR, Stage};
 use crate::analysis::corner::Corner;
 use crate::analysis::curves::{Cycle, Framing};
 use crate::infer::Estimate;
+use crate::math::stats::Rounded;
 use crate::math::{Points, random};
 use crate::model::{Model, Parameter};
 use crate::project::recipe::Truth;
@@ -18,7 +20,6 @@ use std::rc::Rc;
 
 /// Roughly the nanoseconds that a pass over the draws may take.
 const BUDGET: f64 = 5e6;
-const POSTERIOR: usize = 0;
 
 #[derive(Clone)]
 pub struct Posterior {
@@ -116,6 +117,29 @@ impl Posterior {
             .collect()
     }
 
+    /// Whether there is no likelihood, so that the draws are from the prior.
+    fn is_prior(&self) -> bool {
+        self.model.parts.likelihoods.is_empty() && !self.model.parts.has_bare_term
+    }
+
+    /// What a legend calls the draws.
+    pub fn noun(&self) -> &'static str {
+        if self.is_prior() { "Prior" } else { "Posterior" }
+    }
+
+    /// The whole range of a bounded parameter, if the draws are from the prior.
+    fn span(&self, idx: usize) -> Option<(f64, f64)> {
+        let [low, high] = self.model.parts.parameters.get(idx).filter(|_| self.is_prior())?.limits;
+        low.zip(high)
+    }
+
+    /// A quantity's name, with its mean and sd once they are known.
+    pub fn headline(&self, name: &str) -> String {
+        let estimate = self.position(name).and_then(|idx| self.estimates.get(idx));
+        estimate
+            .map_or(name.to_owned(), |found| format!("{name} = {}", Rounded::new(found.value, found.error)))
+    }
+
     fn position(&self, name: &str) -> Option<usize> {
         self.model.quantity_names().iter().position(|found| *found == name)
     }
@@ -131,6 +155,12 @@ impl Posterior {
             columns.iter_mut().zip(quantities).for_each(|(column, &idx)| column.push(values[idx]));
         }
         columns
+    }
+
+    /// The parameters that the data were simulated with, if all are known.
+    pub fn true_parameters(&self) -> Option<Vec<f64>> {
+        let truth = self.truth.as_ref()?;
+        self.model.parts.parameters.iter().map(|parameter| truth.get(&parameter.name).copied()).collect()
     }
 
     /// The value of each quantity that the data were simulated with, where that is known.

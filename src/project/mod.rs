@@ -103,10 +103,10 @@ pub fn compile(text: &str, datasets: &[Dataset]) -> Result<Model, Failure> {
     with_sources(datasets, |sources| Model::compile(text, sources))
 }
 
-fn with_sources(
+pub fn with_sources<T>(
     datasets: &[Dataset],
-    compile: impl FnOnce(&[Source]) -> Result<Model, Vec<Problem>>,
-) -> Result<Model, Failure> {
+    compile: impl FnOnce(&[Source]) -> Result<T, Vec<Problem>>,
+) -> Result<T, Failure> {
     let tables = datasets.iter().map(Dataset::table).collect::<Result<Vec<_>, _>>()?;
     let source = |idx: usize| Source {
         name: &datasets[idx].name,

@@ -58,7 +58,11 @@ fn odd_likelihoods_are_drawn() {
         let runs = [("One", &posterior), ("Other", &posterior)];
         let figures = [
             stage.explored(None, Some(&posterior.draws), &tables),
-            stage.fitted(&posterior, Showing { overlay: Overlay::Bands, has_components: true }, &tables),
+            stage.fitted(
+                &posterior,
+                Showing { overlay: Overlay::Bands, has_components: true, n_curves: None },
+                &tables,
+            ),
             fit::overlaid(&runs),
             vec![posterior::overlaid(&runs, &posterior.offered()[..2])],
         ];

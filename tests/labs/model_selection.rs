@@ -8,7 +8,7 @@ use credence::data::{ReadOptions, Values, read_table};
 use credence::infer::camera::record;
 use credence::lab::widgets::animation::Animation;
 use credence::lab::widgets::tempering::{Trial, Trials};
-use credence::lab::{Action, Bench, Numbers};
+use credence::lab::{Action, Bench};
 use credence::math::stats::Sorted;
 use credence::project::Dataset;
 use estimate::Spectrum;

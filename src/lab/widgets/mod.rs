@@ -2,6 +2,7 @@
 
 pub mod animation;
 pub mod compare;
+mod graphs;
 pub mod plot;
 pub mod repeats;
 pub mod run;

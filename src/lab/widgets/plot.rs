@@ -11,6 +11,7 @@ pub use rig::{Makings, Rig};
 
 use super::Widget;
 use crate::lab::{Bench, Hitch, Numbers, Options, Subject};
+use crate::plot::graphs::Plan;
 use crate::project::Report;
 use phrases::{Range, Variant, Window};
 
@@ -28,6 +29,9 @@ pub struct Plot {
     shares: Option<String>,
     pub knobs: Vec<String>,
     readout: &'static str,
+    /// Derived quantities to read out.
+    quantities: Vec<String>,
+    graphs: Option<Plan>,
     pub has_figure: bool,
     has_components: bool,
     pub has_movable_points: bool,
@@ -58,6 +62,8 @@ impl Widget for Plot {
             shares: options.names("shares", "plot").pop(),
             knobs: options.names("knobs", "knob"),
             readout: options.one_of("readout", &["log-likelihood", "chi-squared", "highest-lift", "none"]),
+            quantities: options.list("quantities"),
+            graphs: super::graphs::read(options),
             has_figure: options.one_of("figure", &["data", "none"]) == "data",
             has_components: options.flag("components").unwrap_or(false),
             has_movable_points: options.one_of("drag", &["none", "points"]) == "points",

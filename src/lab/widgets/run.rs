@@ -3,6 +3,7 @@
 mod display;
 mod fitting;
 pub mod numbers;
+mod portraits;
 
 pub use display::{Display, Part};
 pub use fitting::{Fitting, Tuning, get, pairs, recital, set};
@@ -10,6 +11,7 @@ pub use fitting::{Fitting, Tuning, get, pairs, recital, set};
 use super::Widget;
 use crate::infer::Settings;
 use crate::lab::{Bench, Hitch, Numbers, Options, unknown};
+use crate::plot::graphs::Graphs;
 use crate::project::{Report, Spec};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -21,7 +23,9 @@ pub struct Run {
     pub knobs: Vec<String>,
     pub is_live: bool,
     pub has_movable_points: bool,
-    pub display: Display,
+    display: Display,
+    /// A formula for each end.
+    close_up: Option<[String; 2]>,
     start: Start,
 }
 
@@ -72,6 +76,10 @@ impl Widget for Run {
             is_live: options.flag("live").unwrap_or(false),
             has_movable_points: options.one_of("drag", &["none", "points"]) == "points",
             display: Display::read(options),
+            close_up: options.parsed("closeup", |text| {
+                let ends = text.split_once(" to ").ok_or("Write a range as in `0 to 10`.")?;
+                Ok(<[&str; 2]>::from(ends).map(str::to_owned))
+            }),
             start: start.unwrap_or(Start::Formulas(Vec::new())),
             fitting,
             offered,
@@ -82,7 +90,9 @@ impl Widget for Run {
         let spec = self.fitting.spec(bench)?;
         let model = spec.compile().map_err(|failure| failure.describe(&spec.text))?;
         let known = model.quantity_names();
-        require_among(&self.display.quantities, &known)?;
+        let Display { quantities, extremes, scatter, graphs, .. } = self.display(bench)?;
+        require_among(&[quantities, extremes, scatter].concat(), &known)?;
+        graphs.map(|plan| Graphs::new(&plan, &spec.text, &spec.tables)).transpose()?;
         match &self.start {
             Start::Widget(_) => Ok(()),
             Start::Formulas(pairs) => {
@@ -127,6 +137,18 @@ impl Run {
             set(&mut settings, name, value)?;
         }
         Ok(settings)
+    }
+
+    pub fn display(&self, bench: &Bench) -> Result<Display, Hitch> {
+        let mut display = self.display.clone();
+        if let Some([from, to]) = &self.close_up {
+            let (from, to) = (bench.number(from)?, bench.number(to)?);
+            if !(from < to && (to - from).is_finite()) {
+                return Err("The close-up must run from a lower number to a higher.".into());
+            }
+            display.close_up = Some((from, to));
+        }
+        Ok(display)
     }
 
     /// The values that the data were simulated at, if they are to be shown.

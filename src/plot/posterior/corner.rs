@@ -4,7 +4,7 @@
 
 use super::{POSTERIOR, Posterior};
 use crate::analysis::corner::Corner;
-use crate::math::stats::{Rounded, extent};
+use crate::math::stats::extent;
 use crate::plot::fit::spans_decades;
 use crate::plot::{Cloud, CornerAxis, CornerPlot, Figure, Gaussian};
 
@@ -41,15 +41,11 @@ impl Posterior {
     /// Without draws, the ellipses of least squares are all there is to show, and are always drawn.
     pub fn corner(&self, names: &[String], has_ellipses: bool) -> Figure {
         let truths = self.truths();
-        let axis = |name: &String| {
-            let estimate = self.position(name).and_then(|idx| self.estimates.get(idx));
-            let title = estimate.map(|found| format!("{name} = {}", Rounded::new(found.value, found.error)));
-            CornerAxis {
-                name: name.clone(),
-                label: self.label(name),
-                title: title.unwrap_or(name.clone()),
-                truth: self.truth(&truths, name),
-            }
+        let axis = |name: &String| CornerAxis {
+            name: name.clone(),
+            label: self.label(name),
+            title: self.headline(name),
+            truth: self.truth(&truths, name),
         };
         let cloud = self.cloud(names, "", POSTERIOR);
         let gaussian = self.gaussian("Least squares (68%, 95%)", LEAST_SQUARES);

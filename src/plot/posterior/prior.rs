@@ -1,12 +1,14 @@
-//! The prior of a quantity against its posterior.
+//! The density of one quantity, alone or against its prior.
 
 use super::{POSTERIOR, Posterior};
 use crate::analysis::density::Marginal;
-use crate::math::stats::extent;
-use crate::plot::fit::spans_decades;
+use crate::infer::Estimate;
+use crate::math::Points;
+use crate::math::stats::{extent, mean_and_sd};
+use crate::plot::fit::{BEST, PRIOR, spans_decades};
 use crate::plot::{Axis, Chart, Figure, Layer, Mark, NEUTRAL, Panel};
 
-const PRIOR: usize = 2;
+const BAR_HEIGHT: f64 = 0.3;
 const N_STEPS: u32 = 400;
 
 /// Values, and the density at each to within a factor.
@@ -15,21 +17,47 @@ type Density = (Vec<f64>, Vec<f64>);
 impl Posterior {
     /// Each is scaled to a height of 1. An improper prior is left out.
     pub fn against_prior(&self, name: &str) -> Option<Figure> {
-        let idx = self.position(name)?;
-        let is_improper = match self.model.parts.parameters.get(idx) {
+        self.marginal(name, true)
+    }
+
+    /// The mean and sd of each quantity under the prior, unless that is improper.
+    pub fn prior_estimates(&self, quantities: &[usize]) -> Vec<Option<Estimate>> {
+        let sets = self.prior_draws(self.n_prior_draws());
+        let estimate = |&idx: &usize| {
+            let (value, error) = mean_and_sd(&self.finite_values(&sets, idx), None);
+            (!self.is_improper(idx)).then_some(Estimate { value, error })
+        };
+        quantities.iter().map(estimate).collect()
+    }
+
+    fn is_improper(&self, idx: usize) -> bool {
+        match self.model.parts.parameters.get(idx) {
             Some(parameter) => parameter.is_flat,
             None => self.model.improper_parameter().is_some(),
-        };
-        let n_draws = if is_improper { 0 } else { (20_000 / self.draws.dim().max(1)).clamp(200, 4000) };
-        let [prior, posterior] = [&self.prior_draws(n_draws), &self.draws].map(|sets| {
-            self.columns(sets, &[idx]).concat().into_iter().filter(|x| x.is_finite()).collect::<Vec<_>>()
-        });
+        }
+    }
+
+    fn n_prior_draws(&self) -> usize {
+        (20_000 / self.draws.dim().max(1)).clamp(200, 4000)
+    }
+
+    fn finite_values(&self, sets: &Points, idx: usize) -> Vec<f64> {
+        self.columns(sets, &[idx]).concat().into_iter().filter(|x| x.is_finite()).collect()
+    }
+
+    /// A quantity's density, over its prior's or else with a bar for its mean and sd.
+    pub fn marginal(&self, name: &str, has_prior: bool) -> Option<Figure> {
+        let idx = self.position(name)?;
+        let n_draws = if has_prior && !self.is_improper(idx) { self.n_prior_draws() } else { 0 };
+        let [prior, posterior] =
+            [&self.prior_draws(n_draws), &self.draws].map(|sets| self.finite_values(sets, idx));
         let is_log = spans_decades(&prior, 40.0) && posterior.iter().all(|&x| x > 0.0);
-        let prior = self.exact_prior(idx, extent(&posterior), is_log).or_else(|| smoothed(&prior, is_log));
+        let exact = has_prior.then(|| self.exact_prior(idx, extent(&posterior), is_log)).flatten();
+        let prior = exact.or_else(|| smoothed(&prior, is_log));
 
         let mut layers = Vec::new();
         let densities =
-            [(prior, "Prior", PRIOR), (Some(smoothed(&posterior, is_log)?), "Posterior", POSTERIOR)];
+            [(prior, "Prior", PRIOR), (Some(smoothed(&posterior, is_log)?), self.noun(), POSTERIOR)];
         for (density, label, colour) in densities {
             let Some((x, heights)) = density else { continue };
             let peak = extent(&heights).1;
@@ -40,10 +68,15 @@ impl Posterior {
             ));
             layers.push(Layer::new(Mark::Line { x, y }, colour).label(label));
         }
+        if let Some(&Estimate { value, error }) = self.estimates.get(idx).filter(|_| !has_prior) {
+            let (x, y) = (vec![value], vec![BAR_HEIGHT]);
+            layers.push(Layer::new(Mark::Spans { x: x.clone(), y: y.clone(), errors: vec![error] }, BEST));
+            layers.push(Layer::new(Mark::Points { x, y, errors: None }, BEST).label("Mean ± sd"));
+        }
         let truth = self.truths()[idx].filter(|truth| truth.is_finite());
         layers.extend(truth.map(|truth| Layer::new(Mark::VerticalRule(truth), NEUTRAL).label("True value")));
         let y = Axis::new(if is_log { "Density per decade" } else { "Relative density" }).range(0.0, 1.08);
-        let x = Axis { is_log, ..Axis::new(&self.model.label(name)) };
+        let x = Axis { is_log, range: self.span(idx), ..Axis::new(&self.model.label(name)) };
         Some(Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.55)] }))
     }
 

@@ -29,11 +29,16 @@ pub struct CurvesProps {
     /// Makes the points movable, and hears of a row, its column and the new value.
     #[prop_or_default]
     pub onpoint: Option<Callback<(RowId, String, f64)>>,
+    /// What is drawn until the reader chooses.
+    #[prop_or_default]
+    pub opening: Showing,
 }
 
 #[function_component]
-pub fn Curves(CurvesProps { posterior, title, x, tables, onpick, onpoint, is_narrow }: &CurvesProps) -> Html {
-    let (chosen, has_components) = (use_state_eq(Overlay::default), use_state_eq(|| false));
+pub fn Curves(props: &CurvesProps) -> Html {
+    let CurvesProps { posterior, title, x, tables, onpick, onpoint, is_narrow, opening } = props;
+    let (chosen, has_components) =
+        (use_state_eq(|| opening.overlay), use_state_eq(|| opening.has_components));
     let wants_folding = use_state_eq(|| None);
     let overlays: &[(Overlay, &str)] = match posterior.draws.is_empty() {
         true => &[(Overlay::Bands, "Best fit"), (Overlay::PriorCurves, "Prior curves")],
@@ -45,7 +50,7 @@ pub fn Curves(CurvesProps { posterior, title, x, tables, onpick, onpoint, is_nar
     };
     let overlay =
         overlays.iter().map(|offered| offered.0).find(|offered| *offered == *chosen).unwrap_or_default();
-    let showing = Showing { overlay, has_components: *has_components };
+    let showing = Showing { overlay, has_components: *has_components, ..*opening };
 
     let folding = *use_memo((posterior.clone(), x.clone()), |(posterior, x)| posterior.folding(x.as_deref()));
     let folding = folding.filter(|&is_better| is_better || !is_narrow);

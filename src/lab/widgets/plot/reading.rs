@@ -3,6 +3,7 @@
 use super::{Plot, Pose, Rig};
 use crate::analysis::landscape::{Section, Sweep};
 use crate::lab::Numbers;
+use crate::lab::widgets::run::numbers::to_digits;
 use crate::plot::{Figure, landscape};
 use crate::project::explore::{self, Dial};
 use std::rc::Rc;
@@ -24,6 +25,10 @@ impl Plot {
         note("log_likelihood".to_owned(), own);
         lifts.iter().take(1).for_each(|(_, lift)| note("lift".to_owned(), *lift));
         let mut readout: Vec<(String, String)> = Vec::new();
+        for (name, value) in self.quantities.iter().zip(rig.derived(&pose.values)) {
+            note(name.clone(), value);
+            readout.push((name.clone(), to_digits(value, 5)));
+        }
         for sweep in &pose.scans {
             let (name, sections) = (rig.name(sweep.parameter), sections(rig, pose, *sweep)?);
             let (place, top) = sections[0].peak();

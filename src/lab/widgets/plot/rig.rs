@@ -3,9 +3,12 @@
 use super::{Plot, Pose};
 use crate::analysis::curves::Framing;
 use crate::analysis::landscape::{Landscape, Section, Sweep};
+use crate::lab::widgets::run::require_among;
 use crate::lab::{Bench, Hitch, unknown};
 use crate::model::Model;
+use crate::model::engine::Machine;
 use crate::plot::fit::{Handiwork, Stage, close_up};
+use crate::plot::graphs::{Graphs, Plan};
 use crate::plot::{Figure, Heat};
 use crate::project::explore::Exploration;
 use crate::project::{self, Dataset};
@@ -22,6 +25,8 @@ pub struct Makings {
     curve: Option<String>,
     tables: Vec<Dataset>,
     bin_width: Option<f64>,
+    graphs: Option<Plan>,
+    quantities: Vec<String>,
 }
 
 impl Plot {
@@ -36,6 +41,8 @@ impl Plot {
             curve: self.curve.as_ref().map(|name| bench.model(name)).transpose()?,
             tables: project.tables,
             bin_width,
+            graphs: self.graphs.clone(),
+            quantities: self.quantities.clone(),
         })
     }
 }
@@ -47,6 +54,9 @@ pub struct Rig {
     pub exploration: Exploration,
     pub tables: Vec<Dataset>,
     pub stage: Stage,
+    pub graphs: Option<Graphs>,
+    /// Gives every quantity, with the position there of each that is read out.
+    derived: Option<(RefCell<Machine>, Vec<usize>)>,
     pub(super) landscape: Landscape,
     drawn: Rc<Model>,
     /// For each parameter of the model that is drawn, its position in the other.
@@ -58,14 +68,22 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new(Makings { text, curve, tables, bin_width }: &Makings) -> Result<Self, String> {
+    pub fn new(
+        Makings { text, curve, tables, bin_width, graphs, quantities }: &Makings,
+    ) -> Result<Self, String> {
         let compile = |text: &String| {
             project::compile(text, tables).map(Rc::new).map_err(|failure| failure.describe(text))
         };
         let model = compile(text)?;
         let drawn = curve.as_ref().map_or_else(|| Ok(model.clone()), compile)?;
         let positions = drawn.parts.parameters.iter().map(|parameter| position(&model, &parameter.name));
+        let known = model.quantity_names();
+        require_among(quantities, &known)?;
+        let read =
+            quantities.iter().filter_map(|name| known.iter().position(|found| found == name)).collect();
         Ok(Self {
+            derived: (!quantities.is_empty()).then(|| (RefCell::new(model.quantity_machine()), read)),
+            graphs: graphs.as_ref().map(|plan| Graphs::new(plan, text, tables)).transpose()?,
             positions: positions.collect::<Result<_, _>>()?,
             stage: Stage::framed(&drawn, tables, Framing { bin_width: *bin_width, ..Framing::default() }),
             landscape: Landscape::new(model.clone()),
@@ -84,6 +102,14 @@ impl Rig {
 
     pub fn name(&self, parameter: usize) -> &str {
         &self.exploration.model.parts.parameters[parameter].name
+    }
+
+    /// The values of the quantities that are read out.
+    pub(super) fn derived(&self, values: &[f64]) -> Vec<f64> {
+        let Some((machine, read)) = &self.derived else { return Vec::new() };
+        let mut machine = machine.borrow_mut();
+        let all = machine.run(values);
+        read.iter().map(|&idx| all[idx]).collect()
     }
 
     /// The data under the curves, with a figure for each likelihood.

@@ -1,11 +1,12 @@
 //! The figures and tables that an author can have a run show, on the page and in the hand-in.
 
-use super::numbers::{correlations, n_modes};
+use super::numbers::{correlations, extremes, n_modes, to_digits};
 use crate::analysis::coverage::ellipse_share;
 use crate::analysis::curves::Framing;
+use crate::lab::widgets::graphs;
 use crate::lab::{Exhibit, Options, unknown};
 use crate::math::stats::{Rounded, significant};
-use crate::plot::fit::Showing;
+use crate::plot::graphs::Plan;
 use crate::plot::posterior::Posterior;
 use crate::plot::{Figure, diagnostics};
 use crate::project::runs::Fitted;
@@ -30,9 +31,13 @@ pub enum Part {
     Correlations,
     Coverage,
     Ladder,
+    Tuning,
+    Components,
+    Marginals,
+    Priors,
 }
 
-const PARTS: [(&str, Part); 16] = [
+const PARTS: [(&str, Part); 20] = [
     ("verdict", Part::Verdict),
     ("summary", Part::Summary),
     ("intervals", Part::Intervals),
@@ -49,14 +54,28 @@ const PARTS: [(&str, Part); 16] = [
     ("correlations", Part::Correlations),
     ("coverage", Part::Coverage),
     ("ladder", Part::Ladder),
+    ("tuning", Part::Tuning),
+    ("components", Part::Components),
+    ("marginals", Part::Marginals),
+    ("priors", Part::Priors),
 ];
 const MAX_TRACED: usize = 6;
+const MAX_IN_CORNER: usize = 7;
 
 #[derive(Clone, PartialEq)]
 pub struct Display {
     parts: Vec<Part>,
     /// If there are none, the tables have every quantity and the figures have the first parameters.
     pub quantities: Vec<String>,
+    /// The quantities whose least and greatest draws are given.
+    pub(super) extremes: Vec<String>,
+    /// Two quantities, or none.
+    pub(super) scatter: Vec<String>,
+    pub(super) graphs: Option<Plan>,
+    /// Without a number of curves, there are bands.
+    pub(super) n_curves: Option<usize>,
+    /// The range of x. The run works it out.
+    pub(super) close_up: Option<(f64, f64)>,
 }
 
 impl Display {
@@ -68,21 +87,42 @@ impl Display {
                 .map(|part| part.1)
                 .ok_or_else(|| unknown("part of a run", word.trim(), PARTS.map(|part| part.0)))
         };
-        let parts = options.parsed("show", |text| text.split(',').map(part).collect());
+        let parts =
+            options.parsed("show", |text| text.split(',').filter(|_| text != "none").map(part).collect());
         let usual = || vec![Part::Curves, Part::Verdict, Part::Summary];
-        Self { parts: parts.unwrap_or_else(usual), quantities: options.list("quantities") }
+        let scatter = options.list("scatter");
+        if ![0, 2].contains(&scatter.len()) {
+            options.complain("scatter", "`scatter:` takes two quantities, as in `a, b`.");
+        }
+        Self {
+            parts: parts.unwrap_or_else(usual),
+            quantities: options.list("quantities"),
+            extremes: options.list("extremes"),
+            graphs: graphs::read(options),
+            n_curves: options.whole("curves", 1..=500),
+            close_up: None,
+            scatter,
+        }
     }
 
     pub fn has(&self, part: Part) -> bool {
         self.parts.contains(&part)
     }
 
-    pub fn corner(&self, posterior: &Posterior) -> Option<Figure> {
+    /// The chosen quantities, or else the first parameters, as far as they vary.
+    pub(super) fn pictured(&self, posterior: &Posterior, n_first: usize) -> Vec<String> {
         let (varying, mut names) = (posterior.varying(), self.quantities.clone());
         if names.is_empty() {
-            names.extend(posterior.model.parts.parameters.iter().take(7).map(|found| found.name.clone()));
+            names.extend(
+                posterior.model.parts.parameters.iter().take(n_first).map(|found| found.name.clone()),
+            );
         }
         names.retain(|name| varying.contains(name));
+        names
+    }
+
+    pub fn corner(&self, posterior: &Posterior) -> Option<Figure> {
+        let names = self.pictured(posterior, MAX_IN_CORNER);
         (self.has(Part::Corner) && !names.is_empty())
             .then(|| posterior.corner(&names, self.has(Part::Ellipses)))
     }
@@ -90,6 +130,9 @@ impl Display {
     /// The figures of how the sampler fared, with their titles.
     pub fn diagnostics(&self, Report { findings, gallery }: &Report) -> Vec<(String, Figure)> {
         let (details, mut figures) = (&findings.details, Vec::new());
+        if self.has(Part::Tuning) && !details.tuning.is_empty() {
+            figures.push(("Tuning".to_owned(), diagnostics::tuning(&details.tuning, &findings.names[0])));
+        }
         if let Some(gallery) = gallery.as_ref().filter(|_| self.has(Part::Traces) && findings.has_chains()) {
             let is_traced = |&(idx, name): &(usize, &String)| match self.quantities.is_empty() {
                 true => idx < findings.n_parameters.min(MAX_TRACED),
@@ -123,6 +166,15 @@ impl Display {
                 row.insert(2, cell(idx).unwrap_or_else(|| "–".to_owned()));
             }
         };
+        if self.has(Part::Priors) && !findings.shown.is_empty() {
+            let is_listed = |&idx: &usize| self.lists(&findings.names[idx]);
+            let listed: Vec<usize> = (0..findings.names.len()).filter(is_listed).collect();
+            let priors = posterior.prior_estimates(&listed);
+            let prior = |idx: usize| priors[listed.binary_search(&idx).ok()?];
+            insert("Prior", &|idx| {
+                prior(idx).map(|prior| Rounded::new(prior.value, prior.error).to_string())
+            });
+        }
         let truths = posterior.truths();
         if truths.iter().any(Option::is_some) {
             insert("True value", &|idx| Some(significant(truths[idx]?, 4)));
@@ -133,8 +185,12 @@ impl Display {
                 Some(Rounded::new(*values.get(idx)?, covariance[idx][idx].sqrt()).to_string())
             });
         }
-        rows.retain(|row| self.quantities.is_empty() || self.quantities.contains(&row[0]));
+        rows.retain(|row| self.lists(&row[0]));
         (header, rows)
+    }
+
+    fn lists(&self, name: &String) -> bool {
+        self.quantities.is_empty() || self.quantities.contains(name)
     }
 
     /// Those that are counted, with the chosen parameters of each.
@@ -173,6 +229,21 @@ impl Display {
             let share = share.map_or("no ellipses".to_owned(), |share| format!("{:.0}%", 100.0 * share));
             facts.push(("Share of the posterior inside the 68% ellipses".to_owned(), share));
         }
+        let cycles = &findings.details.tuning;
+        if let Some((first, last)) = cycles.first().zip(cycles.last()).filter(|_| self.has(Part::Tuning)) {
+            let [first, last] = [first, last].map(|cycle| wording::fixed(cycle.r_hat, 3));
+            facts.push(("Tuning cycles".to_owned(), cycles.len().to_string()));
+            facts
+                .push(("Worst R-hat in the first and last cycles".to_owned(), format!("{first} and {last}")));
+        }
+        for (idx, name) in findings.names.iter().enumerate().filter(|found| self.extremes.contains(found.1)) {
+            let Some(column) = gallery.as_ref().map(|gallery| &gallery.draws.columns[idx]) else { continue };
+            let [least, greatest] = extremes(column).map(|value| to_digits(value, 10));
+            facts.push((
+                format!("{name}, over {} draws", column.len()),
+                format!("from {least} to {greatest}"),
+            ));
+        }
         if self.has(Part::Modes) && !findings.modes.is_empty() {
             facts.push(("Modes".to_owned(), n_modes(findings).to_string()));
         }
@@ -208,10 +279,12 @@ impl Display {
         let mut figures = Vec::new();
         if self.has(Part::Curves) {
             let curves =
-                posterior.stage(Framing::default()).fitted(posterior, Showing::default(), &posterior.tables);
+                posterior.stage(Framing::default()).fitted(posterior, self.showing(), &posterior.tables);
             figures.extend(curves.into_iter().map(|figure| ("Data and fit".to_owned(), figure)));
         }
         figures.extend(self.corner(posterior).map(|figure| ("Posterior".to_owned(), figure)));
+        figures.extend(self.portraits(posterior));
+        figures.extend(self.marginals(posterior));
         figures.extend(self.diagnostics(report));
 
         let tables =

@@ -4,13 +4,14 @@ use crate::analysis::coverage::ellipse_share;
 use crate::infer::Details;
 use crate::lab::Numbers;
 use crate::math::dot;
-use crate::math::stats::mean_and_sd;
+use crate::math::stats::{extent, mean_and_sd};
+use crate::project::explore::Dial;
 use crate::project::{Findings, Gallery, Report};
 
 /// The numbers of each quantity, as in `w.mean`.
 pub const OF_QUANTITY: [&str; 7] = ["mean", "sd", "median", "best", "ess", "r_hat", "tau"];
 /// The numbers of the whole fit that need no draws.
-pub const OF_FIT: [&str; 10] = [
+pub const OF_FIT: [&str; 11] = [
     "log_evidence",
     "log_evidence_error",
     "log_likelihood",
@@ -21,6 +22,7 @@ pub const OF_FIT: [&str; 10] = [
     "n_modes",
     "acceptance",
     "n_stuck",
+    "n_cycles",
 ];
 /// A lighter mode is not counted.
 const LEAST_MODE: f64 = 0.01;
@@ -41,6 +43,10 @@ pub fn numbers(Report { findings, gallery }: &Report) -> Numbers {
     for (idx, quantity) in findings.names.iter().enumerate() {
         for (name, value) in OF_QUANTITY.iter().zip(of_quantity(findings, idx)) {
             add(format!("{quantity}.{name}"), value);
+        }
+        let ends = gallery.iter().flat_map(|gallery| extremes(&gallery.draws.columns[idx]));
+        for (name, value) in ["min", "max"].iter().zip(ends) {
+            add(format!("{quantity}.{name}"), Some(value));
         }
     }
     let parameters = &findings.names[..findings.n_parameters];
@@ -77,7 +83,26 @@ fn of_fit(findings: &Findings) -> [Option<f64>; OF_FIT.len()] {
         (!findings.modes.is_empty()).then_some(n_modes(findings) as f64),
         Some(rates.iter().sum::<f64>() / rates.len() as f64),
         (!rates.is_empty()).then_some(n_stuck as f64),
+        Some(findings.details.tuning.len() as f64).filter(|&n_cycles| n_cycles > 0.0),
     ]
+}
+
+/// The least and the greatest. A draw that is undefined makes both so.
+pub fn extremes(draws: &[f64]) -> [f64; 2] {
+    if draws.iter().any(|draw| draw.is_nan()) { [f64::NAN; 2] } else { extent(draws).into() }
+}
+
+/// With so many significant digits, zeros included, so that a value can be seen not to change.
+pub fn to_digits(value: f64, digits: usize) -> String {
+    let text = match Dial::brief(value, digits).abs() {
+        size @ 1e-4..1e6 => {
+            format!("{value:.*}", (digits as f64 - 1.0 - size.log10().floor()).max(0.0) as usize)
+        }
+        0.0 => "0".to_owned(),
+        ..=f64::MAX => format!("{value:.*e}", digits - 1),
+        _ => "undefined".to_owned(),
+    };
+    text.replace('-', "−")
 }
 
 pub fn n_modes(findings: &Findings) -> usize {

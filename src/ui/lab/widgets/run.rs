@@ -90,7 +90,8 @@ pub fn Run(props: &WidgetProps) -> Html {
         Callback::from(move |_| moved.iter().for_each(|name| dispatch.emit(Action::Unmove(name.clone()))));
 
     let present = spec.clone().map_or_else(|| run.fitting.spec(desk), Ok);
-    let trouble = wanted.and(present.clone()).err();
+    let display = run.display(desk);
+    let trouble = wanted.and(present.clone()).and(display.clone()).err();
     let project = {
         let (desk, subject, settings) =
             (desk.clone(), run.fitting.subject.clone(), present.map(|spec| spec.settings));
@@ -106,8 +107,8 @@ pub fn Run(props: &WidgetProps) -> Html {
             if let Some(failure) = &fit.failure {
                 <p class="notice error" role="alert">{ "The fit could not be run. " }{ prose(failure) }</p>
             }
-            if is_shown && (fit.fitted.is_some() || fit.glimpse.is_some()) {
-                <Panels name={name.clone()} shelf={desk.shelf.clone()} display={run.display.clone()} truth={run.truth(desk)}
+            if let Some(display) = display.ok().filter(|_| is_shown && (fit.fitted.is_some() || fit.glimpse.is_some())) {
+                <Panels name={name.clone()} shelf={desk.shelf.clone()} {display} truth={run.truth(desk)}
                     fitted={fit.fitted.clone()} glimpse={fit.glimpse.clone()} {onpoint}
                     ahead={spec.filter(|_| run.is_live && !fit.is_current)}
                     is_outdated={!fit.is_current && !run.is_live} />

@@ -32,6 +32,10 @@ impl Scene {
         if self.plot().has_figure { self.rig.figures(self.plot(), &self.pose) } else { Vec::new() }
     }
 
+    fn graphs(&self) -> Vec<(String, Figure)> {
+        self.rig.graphs.iter().flat_map(|graphs| graphs.at(&self.pose.values)).collect()
+    }
+
     /// It is centred on the window unless it is given a centre.
     fn close_up(&self, centre: Option<f64>) -> Option<Figure> {
         let (window, reach) = (self.pose.window()?, self.plot().close_up? / 2.0);
@@ -48,6 +52,7 @@ impl Scene {
     pub fn exhibited(&self) -> Vec<(String, Figure)> {
         let Self { rig, pose, .. } = self;
         let mut figures: Vec<_> = self.data().into_iter().map(|figure| (DATA.to_owned(), figure)).collect();
+        figures.extend(self.graphs());
         figures.extend(self.close_up(None).map(|figure| (CLOSE_UP.to_owned(), figure)));
         for &sweep in &pose.scans {
             figures.extend(
@@ -81,12 +86,17 @@ pub fn Figures(props: &FiguresProps) -> Html {
                 description={format!("The data, with the model's curve over them. {NUMBERS}")} />
         }
     });
+    let graphs = scene.graphs().into_iter().map(|(title, figure)| {
+        let description = format!("{title}, at the sliders' values. {NUMBERS}");
+        html! { <FigureView figure={Shared::new(figure)} {title} {description} /> }
+    });
     let scans = (0..scene.pose.scans.len()).map(|idx| html! { <Scan {idx} ..props.clone() /> });
     let surface = scene.pose.surface.zip(scene.rig.surface(&scene.pose));
     let surface = surface.map(|(sweeps, figure)| landscape(props, sweeps.to_vec(), figure, Callback::noop()));
     html! {
         <div class="plot-figures">
             <div class="plot-data">{ for data }</div>
+            <>{ for graphs }</>
             if scene.plot().close_up.is_some() { <CloseUp ..props.clone() /> }
             <>{ for scans }</>
             if let Some(surface) = surface { { surface } }

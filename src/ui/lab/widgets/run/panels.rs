@@ -52,9 +52,12 @@ pub fn Panels(props: &PanelsProps) -> Html {
     let corner = use_memo((latest, display.clone()), |(posterior, display)| {
         display.corner(posterior.as_ref()?).map(Shared::new)
     });
-    let diagnostics = use_memo((fitted.clone(), display.clone()), |(fitted, display)| {
-        let figures = fitted.iter().flat_map(|fitted| display.diagnostics(&fitted.report));
-        figures.map(|(title, figure)| (title, Shared::new(figure))).collect::<Vec<_>>()
+    let galleries = use_memo((finished.clone(), display.clone()), |(finished, display)| {
+        let groups = finished.iter().flat_map(|(fitted, posterior)| {
+            [display.portraits(posterior), display.marginals(posterior), display.diagnostics(&fitted.report)]
+        });
+        let shared = |(title, figure)| (title, Shared::new(figure));
+        groups.map(|group| group.into_iter().map(shared).collect::<Vec<_>>()).collect::<Vec<_>>()
     });
     let readout =
         use_memo((finished.clone(), display.clone(), mode, onmode), |(finished, display, mode, onmode)| {
@@ -90,15 +93,19 @@ pub fn Panels(props: &PanelsProps) -> Html {
     let view = |title: &str, figure: &Shared<Figure>| {
         html! { <FigureView figure={figure.clone()} title={title.to_owned()} description={format!("{title}. The Table button gives the numbers.")} /> }
     };
+    let gallery = |idx: usize, class: &'static str| {
+        let figures = galleries.get(idx).into_iter().flatten();
+        html! { <div class={classes!("run-figures", class)}>{ for figures.map(|(title, figure)| view(title, figure)) }</div> }
+    };
     html! {
         <div class={classes!("run-panels", corner.is_some().then_some("with-corner"))}>
             <div class="run-tag">{ outdated(*is_outdated && glimpse.is_none()) }</div>
-            if let Some(posterior) = (*under_curves).clone() { <Curves {posterior} {title} {onpoint} is_narrow=true /> }
+            if let Some(posterior) = (*under_curves).clone() { <Curves {posterior} {title} {onpoint} is_narrow=true opening={display.showing()} /> }
             if let Some(figure) = &*corner { <div class="run-corner">{ view("Posterior", figure) }</div> }
+            { gallery(0, "run-portraits") }
+            { gallery(1, "run-marginals") }
             <div class="run-readout">{ (*readout).clone() }</div>
-            if !diagnostics.is_empty() {
-                <div class="run-diagnostics">{ for diagnostics.iter().map(|(title, figure)| view(title, figure)) }</div>
-            }
+            { gallery(2, "run-diagnostics") }
         </div>
     }
 }
