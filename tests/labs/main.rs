@@ -5,6 +5,7 @@ mod by_hand;
 mod cosine;
 mod format;
 mod model_selection;
+mod partons;
 mod playing;
 mod questions;
 mod runs;
