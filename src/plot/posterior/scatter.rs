@@ -19,7 +19,10 @@ impl Posterior {
             layers.push(Layer::new(Mark::VerticalRule(x), NEUTRAL).label(TRUTH));
             layers.push(Layer::new(Mark::HorizontalRule(y), NEUTRAL));
         }
-        let [x, y] = [0, 1].map(|axis| Axis { range: self.span(positions[axis]), ..Axis::new(&self.model.label(names[axis])) });
+        let [x, y] = [0, 1].map(|axis| Axis {
+            range: self.span(positions[axis]),
+            ..Axis::new(&self.model.label(names[axis]))
+        });
         Some(Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(1.3)] }))
     }
 }
