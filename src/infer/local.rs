@@ -23,13 +23,13 @@ pub struct Local {
     pub log_evidence: f64,
 }
 
-/// What importance sampling makes of a mode.
+/// A sample of a mode.
 pub struct Weighted {
     /// Every quantity at each draw.
     pub draws: Points,
     pub weights: Vec<f64>,
     pub log_evidence: f64,
-    /// Whether there are enough effective draws, and none of them counts for too much.
+    /// Whether there are enough effective draws.
     pub is_sound: bool,
 }
 
@@ -78,36 +78,72 @@ impl Local {
         &self.target.model
     }
 
-    /// Importance sampling from the approximation, which adapts until it gives `ess` effective draws.
-    pub fn weigh(&self, ess: usize, rng: &mut Rng) -> Weighted {
-        const MAX_ROUNDS: usize = 5;
+    /// Draws about `ess` effective points: by importance sampling if the approximation is good enough
+    /// for its weights to be sound, and otherwise along trajectories.
+    pub fn sample(&self, ess: usize, rng: &mut Rng) -> Weighted {
         let mut site = Site::new(self.target.clone(), Rc::new(|_| None));
         let fitted = Mixture::new([(1.0, self.shape.clone())]);
         let mut proposal = Proposal { fitted, fold: Fold::default(), offset: self.log_likelihood };
-        let mut round = 1;
-        let weighed = loop {
-            let n_draws = 2 * ess * round;
+        let mut weigh = |proposal: &Proposal, n_draws: usize| {
             let task = Weigh { rng: random::fork(rng), proposal: Rc::new(proposal.clone()), n_draws };
-            let weighed = task.perform(&mut site).now_or_never().expect("this site never pauses");
-            if weighed.ess() >= ess as f64 || round == MAX_ROUNDS {
-                break weighed;
-            }
-            // A curved or skewed posterior needs more than one Gaussian.
-            if round == 1 && !weighed.points.is_empty() {
-                let seeds = weighed.resampled(3, rng);
-                let added = seeds.iter().map(|point| self.shape.moved_to(point)).collect();
-                proposal.fitted = proposal.fitted.with(added, 0.4);
-            }
-            proposal.refine(&weighed);
-            round += 1;
+            task.perform(&mut site).now_or_never().expect("this site never pauses")
         };
-        let (weights, mut draws) = (weighed.weights(), Points::new(self.values.len()));
-        weighed.points.iter().for_each(|u| draws.push(site.target.quantities(u)));
-        Weighted {
-            log_evidence: weighed.evidence(self.log_likelihood).value,
-            is_sound: weighed.ess() >= 0.15 * ess as f64,
-            draws,
-            weights,
+        let mut weighed = weigh(&proposal, 2 * ess);
+        if (0.15 * ess as f64..0.8 * ess as f64).contains(&weighed.ess()) {
+            proposal.refine(&weighed);
+            weighed = weigh(&proposal, 3 * ess);
+        }
+        let (points, weights, log_evidence, is_sound) = if weighed.ess() >= 0.6 * ess as f64 {
+            let (weights, evidence) = (weighed.weights(), weighed.evidence(self.log_likelihood));
+            (weighed.points, weights, evidence.value, true)
+        } else {
+            let (points, is_sound) = glide(&mut site.target, &self.shape, ess / 2, rng);
+            let weights = vec![1.0 / points.len() as f64; points.len()];
+            (points, weights, self.log_evidence, is_sound)
+        };
+        let mut draws = Points::new(self.values.len());
+        points.iter().for_each(|u| draws.push(site.target.quantities(u)));
+        Weighted { draws, weights, log_evidence, is_sound }
+    }
+}
+
+/// Hamiltonian Monte Carlo (Neal 2011) in the coordinates that `frame` whitens, where a trajectory of
+/// length π/2 gives a new draw. Also says whether the trajectories were mostly that long.
+fn glide(target: &mut Target, frame: &Gaussian, n_draws: usize, rng: &mut Rng) -> (Points, bool) {
+    const N_WARM_UP: usize = 25;
+    const MAX_STEPS: usize = 12;
+    let mut visit = |z: Vec<f64>| {
+        let (mut u, mut gradient) = (z.clone(), z.clone());
+        frame.colour(&mut u, &frame.mean);
+        let height = target.gradient(&u, &mut gradient).log_posterior();
+        frame.whiten_gradient(&mut gradient);
+        (z, u, gradient, height)
+    };
+    let moved = |from: &[f64], by: f64, along: &[f64]| -> Vec<f64> {
+        from.iter().zip(along).map(|(x, y)| x + by * y).collect()
+    };
+    let (mut here, mut points) = (visit(vec![0.0; frame.dim()]), Points::new(frame.dim()));
+    let (mut step, mut n_accepted): (f64, usize) = (0.35, 0);
+    for idx in 0..N_WARM_UP + n_draws {
+        // A random step gets through narrow places.
+        let length = step * (0.4 + 0.9 * random::uniform(rng));
+        let mut momentum: Vec<f64> = (0..frame.dim()).map(|_| random::normal(rng)).collect();
+        let (mut there, before) = (here.clone(), here.3 - 0.5 * dot(&momentum, &momentum));
+        for _ in 0..((1.7 / step).ceil() as usize).min(MAX_STEPS) {
+            momentum = moved(&momentum, 0.5 * length, &there.2);
+            there = visit(moved(&there.0, length, &momentum));
+            momentum = moved(&momentum, 0.5 * length, &there.2);
+        }
+        let is_accepted = random::accept(rng, there.3 - 0.5 * dot(&momentum, &momentum) - before);
+        if is_accepted {
+            here = there;
+        }
+        if idx < N_WARM_UP {
+            step = (step * if is_accepted { 1.06 } else { 0.78 }).min(0.6);
+        } else {
+            n_accepted += usize::from(is_accepted);
+            points.push(&here.1);
         }
     }
+    (points, n_accepted as f64 * (step * MAX_STEPS as f64).min(1.0) > 0.2 * n_draws as f64)
 }

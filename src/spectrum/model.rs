@@ -70,7 +70,12 @@ impl Draft {
         if shape.components.iter().any(|component| !component.has_own_width) {
             // The search measured the whole peak, which is wider than a core with tails.
             let doubt = resolution.doubt(middle).hypot(if shape.tails == Tails::None { 0.0 } else { 0.08 });
-            self.lognormal("sigma", resolution.sigma(middle), doubt, "the detector's resolution here");
+            let (sigma, doubt) = match stretch.is_narrow() {
+                // And a channel's own width is a part of what it measured.
+                true => ((resolution.sigma(middle).powi(2) - 1.0 / 12.0).sqrt(), doubt.hypot(0.1)),
+                false => (resolution.sigma(middle), doubt),
+            };
+            self.lognormal("sigma", sigma, doubt, "the detector's resolution here");
         }
         let width = |component: &Component| {
             let expected = resolution.sigma(component.channel);
@@ -114,8 +119,12 @@ impl Draft {
             ]);
         }
         let group = stretch.per_row();
-        self.body
-            .push(format!("peak(area, centre, sd) = {group}area / sd * profile((channel - centre) / sd)"));
+        let at = |offset: &str| format!("profile((channel{offset} - centre) / sd)");
+        let profile = match stretch.is_narrow() {
+            true => format!("({} +\n    {} + {}) / 3", at(" - 1 / 3"), at(""), at(" + 1 / 3")),
+            false => at(""),
+        };
+        self.body.push(format!("peak(area, centre, sd) = {group}area / sd * {profile}"));
     }
 
     /// Returns the name of its term.
@@ -123,7 +132,8 @@ impl Draft {
         let [area, centre, name] = ["area", "centre", "peak"].map(|stem| component.name(stem));
         let (guess, most) = stretch.area(component);
         let (comment, doubt) = match component.role {
-            Role::Found | Role::Added => ("net counts", 0.7),
+            Role::Found => ("net counts", 0.7),
+            Role::Added => ("net counts", 1.0),
             Role::Neighbour => ("a peak outside the region, whose wing is inside", 0.2),
             Role::Expected => ("net counts of a line that is expected here", 0.25),
         };

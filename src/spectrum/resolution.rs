@@ -11,7 +11,7 @@ pub struct Resolution {
 }
 
 /// A narrower peak lies in one channel, and cannot be told from a fault of the electronics.
-pub const MIN_SIGMA: f64 = 0.55;
+pub const MIN_SIGMA: f64 = 0.48;
 
 /// One peak's say in the resolution.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -114,7 +114,7 @@ impl Resolution {
     pub fn allows(&self, channel: f64, sigma: f64, contrast: f64) -> bool {
         let (expected, slack) = (self.sigma(channel), (2.0 * self.doubt(channel)).exp());
         let coarseness = expected / channel.max(1.0);
-        let widest = slack * (0.018 / coarseness).clamp(1.25, 2.4);
-        (0.7 / slack..widest).contains(&(sigma / expected)) && contrast > (2.0 * coarseness).min(0.12)
+        let widest = slack * (0.018 / coarseness).clamp(if contrast > 1.0 { 1.7 } else { 1.25 }, 2.4);
+        (0.65 / slack..widest).contains(&(sigma / expected)) && contrast > (2.0 * coarseness).min(0.12)
     }
 }

@@ -74,29 +74,47 @@ fn threshold(n_chances: f64) -> f64 {
 
 /// The places where the counts bulge as a peak of the detector's width would, with their significance.
 fn along(sums: &Sums, resolution: &Resolution) -> Vec<(f64, f64)> {
-    let (mut scan, mut channel) = (Vec::new(), sums.first);
-    while channel < sums.last {
-        let sigma = resolution.sigma(channel);
-        scan.push((channel, sums.bulge(channel, sigma, 3.0).map_or(0.0, |bulge| bulge.significance)));
-        channel += (sigma / 4.0).max(0.5);
+    let mut grid = vec![sums.first];
+    while let Some(&channel) = grid.last().filter(|&&channel| channel < sums.last) {
+        grid.push(channel + (resolution.sigma(channel) / 4.0).max(0.5));
     }
-    let (least, mut places) = (threshold(scan.len() as f64 / 8.0), Vec::new());
-    for (idx, &(channel, narrow)) in scan.iter().enumerate().filter(|(_, place)| place.1 > 2.2) {
-        let sigma = resolution.sigma(channel);
-        let reach = (1.6 * sigma / (sigma / 4.0).max(0.5)).ceil() as usize;
-        let (before, after) = (&scan[idx.saturating_sub(reach)..idx], scan[idx + 1..].iter().take(reach));
-        if before.iter().any(|other| other.1 >= narrow) || after.into_iter().any(|other| other.1 > narrow) {
-            continue;
-        }
+    let (least, mut places) = (threshold(grid.len() as f64 / 5.0), Vec::<(f64, f64)>::new());
+    for channel in tops(sums, resolution, &grid, 1.0) {
         // A wide view knows the background better, and a narrow one is not put off by neighbours.
+        let sigma = resolution.sigma(channel);
         let views = [3.0, 4.5, Guess { channel, sigma }.reach() / sigma]
             .map(|reach| sums.bulge(channel, sigma, reach));
         let best = views.into_iter().flatten().max_by(|a, b| a.significance.total_cmp(&b.significance));
-        if let Some(bulge) = best
-            .filter(|bulge| bulge.significance > least && resolution.allows(channel, sigma, bulge.contrast))
+        let found = best
+            .filter(|bulge| bulge.significance > least && resolution.allows(channel, sigma, bulge.contrast));
+        places.extend(found.map(|bulge| (channel, bulge.significance)));
+    }
+    // A filter of half the width shows a shoulder that a strong neighbour hides from the full one.
+    for channel in tops(sums, resolution, &grid, 0.5) {
+        let sigma = resolution.sigma(channel);
+        if let Some(bulge) = sums.bulge(channel, 0.5 * sigma, 3.0)
+            && bulge.significance > least + 1.0
+            && resolution.allows(channel, sigma, 2.0 * bulge.contrast)
+            && places.iter().all(|place| (place.0 - channel).abs() > 2.2 * sigma)
         {
-            places.push((channel, bulge.significance));
+            places.insert(places.partition_point(|place| place.0 < channel), (channel, bulge.significance));
         }
     }
+    places.retain(|&(channel, _)| !sums.is_onset(channel, resolution.sigma(channel)));
     places
+}
+
+/// The places on the grid where a filter of `scale` times the resolution gives more than anywhere near.
+fn tops(sums: &Sums, resolution: &Resolution, grid: &[f64], scale: f64) -> Vec<f64> {
+    let response = |&channel: &f64| {
+        sums.bulge(channel, scale * resolution.sigma(channel), 3.0).map_or(0.0, |bulge| bulge.significance)
+    };
+    let scan: Vec<f64> = grid.iter().map(response).collect();
+    let is_top = |&idx: &usize| {
+        let is_near = |other: &usize| (grid[*other] - grid[idx]).abs() <= 1.6 * resolution.sigma(grid[idx]);
+        scan[idx] > 2.2
+            && (0..idx).rev().take_while(is_near).all(|other| scan[other] < scan[idx])
+            && (idx + 1..grid.len()).take_while(is_near).all(|other| scan[other] <= scan[idx])
+    };
+    (0..grid.len()).filter(is_top).map(|idx| grid[idx]).collect()
 }

@@ -185,9 +185,8 @@ impl RegionJob {
         let (mut rng, mut shares) = (random::stream(self.seed, &[self.region.first as u64]), Vec::new());
         for (trial, probability) in contest.rivals() {
             let ess = (ESS * probability).max(100.0) as usize;
-            let weighted = trial.local.weigh(ess, &mut rng);
-            let correction =
-                if weighted.is_sound { weighted.log_evidence - trial.local.log_evidence } else { 0.0 };
+            let weighted = trial.local.sample(ess, &mut rng);
+            let correction = weighted.log_evidence - trial.local.log_evidence;
             shares.push(Share { trial, weighted, probability: probability * correction.exp() });
         }
         let total: f64 = shares.iter().map(|share| share.probability).sum();

@@ -39,7 +39,7 @@ pub enum Background {
     Edged,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tails {
     None,
     Low,

@@ -49,6 +49,11 @@ impl Stretch {
         self.resolution.sigma(self.middle()) > 0.012 * self.middle()
     }
 
+    /// Whether a peak changes so much across a channel that its middle cannot stand for it.
+    pub(super) fn is_narrow(&self) -> bool {
+        self.resolution.sigma(self.middle()) < 1.0
+    }
+
     /// The factor from counts in a channel to counts in a row, ready to go before another.
     pub(super) fn per_row(&self) -> String {
         if self.group == 1 { String::new() } else { format!("{} * ", self.group) }

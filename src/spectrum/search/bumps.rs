@@ -10,7 +10,7 @@ const REACH: f64 = 3.5;
 /// The weightiest first.
 pub fn widths(sums: &Sums) -> Vec<Width> {
     let span = sums.last - sums.first;
-    let (least, mut widths) = (threshold(3.0 * span), Vec::<Width>::new());
+    let (least, mut widths) = (threshold(10.0 * span), Vec::<Width>::new());
     let mut sigma = 0.8;
     while sigma < span / 12.0 {
         let places: Vec<f64> = (sums.first as usize..sums.last as usize)
@@ -57,14 +57,16 @@ fn measure(sums: &Sums, mut channel: f64, mut sigma: f64, least: f64) -> Option<
         wide.bulge(channel, sigma).significance.min(1.5 * bulge.significance).max(bulge.significance);
     let is_prominent =
         bulge.contrast > 3.0 * coarseness && (coarseness < 0.08 || bulge.contrast > 0.8) && coarseness < 0.25;
-    (significance > least && is_prominent && ![view, wide].iter().all(|view| is_edge(view, channel, sigma)))
-        .then(|| Width {
-            channel,
-            sigma,
-            error: 1.2 / bulge.significance,
-            weight: (significance / 3.0).ln().min(3.0) * bulge.contrast
-                / (bulge.contrast + 12.0 * coarseness),
-        })
+    (significance > least
+        && is_prominent
+        && !sums.is_onset(channel, sigma)
+        && ![view, wide].iter().all(|view| is_edge(view, channel, sigma)))
+    .then(|| Width {
+        channel,
+        sigma,
+        error: 1.2 / bulge.significance,
+        weight: (significance / 3.0).ln().min(3.0) * bulge.contrast / (bulge.contrast + 12.0 * coarseness),
+    })
 }
 
 /// Whether a step explains the view nearly as well as the bump does.

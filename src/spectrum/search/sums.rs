@@ -1,8 +1,12 @@
 //! Running sums of the counts, so that a wide filter costs no more than a narrow one.
 
+use crate::math::stats::Sorted;
+
 pub struct Sums {
     /// The counts below each channel.
     below: Vec<f64>,
+    /// For each block of channels, the variance of its counts over that of Poisson counts.
+    unevenness: Vec<f64>,
     pub first: f64,
     pub last: f64,
 }
@@ -24,11 +28,34 @@ pub struct Bulge {
     pub contrast: f64,
 }
 
+fn block(n_channels: usize) -> usize {
+    (n_channels / 16).max(64)
+}
+
+/// Channels of unequal width, as sound cards and rebinning give, make counts rougher than chance does.
+/// Fourth differences show that, and take little notice of peaks.
+fn unevenness(counts: &[u32]) -> f64 {
+    let roughness = |five: &[u32]| {
+        let [a, b, c, d, e] = std::array::from_fn(|idx| f64::from(five[idx]));
+        let variance = a + e + 16.0 * (b + d) + 36.0 * c;
+        (variance > 200.0).then(|| (a + e - 4.0 * (b + d) + 6.0 * c).powi(2) / variance)
+    };
+    let values: Vec<f64> = counts.windows(5).filter_map(roughness).collect();
+    // For Poisson counts this quantile is 1.
+    let ratio = if values.len() < 30 { 1.0 } else { Sorted::new(&values, None).quantile(0.683) };
+    if ratio > 1.0 + 10.0 / (values.len() as f64).sqrt() { ratio } else { 1.0 }
+}
+
 impl Sums {
     pub fn new(counts: &[u32], [first, last]: [usize; 2]) -> Self {
         let mut below = vec![0.0];
         counts.iter().for_each(|&count| below.push(below[below.len() - 1] + f64::from(count)));
-        Self { below, first: first as f64, last: last as f64 }
+        Self {
+            below,
+            unevenness: counts.chunks(block(counts.len())).map(unevenness).collect(),
+            first: first as f64,
+            last: last as f64,
+        }
     }
 
     /// `None` where the usable channels leave no room for a flank on each side.
@@ -43,12 +70,25 @@ impl Sums {
         let counts: Vec<f64> =
             starts.clone().map(|start| self.below[start + cell] - self.below[start]).collect();
         let mean = counts.iter().sum::<f64>() / counts.len() as f64;
+        let unevenness = self.unevenness[from as usize / block(self.below.len() - 1)];
         (counts.len() >= 5 && mean > 0.0).then(|| View {
             places: starts.map(|start| start as f64 + (cell - 1) as f64 / 2.0).collect(),
             // With this variance a χ² is close to the Poisson deviance, even for a few counts.
-            weights: counts.iter().map(|count| 3.0 / (count + 2.0 * mean)).collect(),
+            weights: counts.iter().map(|count| 3.0 / (count + 2.0 * mean) / unevenness).collect(),
             counts,
         })
+    }
+
+    /// Whether the counts rise here from next to nothing and then stay up, as they do at a threshold.
+    pub fn is_onset(&self, centre: f64, sigma: f64) -> bool {
+        let level = |from: f64, to: f64| {
+            let [from, to] =
+                [from, to].map(|z| ((centre + z * sigma).round() as usize).min(self.below.len() - 2));
+            (self.below[to + 1] - self.below[from]) / (to + 1 - from) as f64
+        };
+        let (before, top, after) = (level(-4.0, -3.0), level(-0.5, 0.5), level(2.5, 4.0));
+        let is_first = self.below[(centre - 3.0 * sigma) as usize] < top * sigma;
+        is_first && before < 0.6 * after && after > 0.45 * top
     }
 
     /// `reach` is in sigmas.

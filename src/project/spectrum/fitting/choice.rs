@@ -17,11 +17,12 @@ pub struct Contest<'r> {
 
 /// Minus the logarithm of a shape's prior probability, but for a constant. A peak pays for all the
 /// places where one was looked for.
-fn cost(shape: &Shape) -> f64 {
+fn cost(trial: &Trial, stretch: &Stretch) -> f64 {
+    let shape = &trial.shape;
     let of_component = |component: &Component| {
         let presence = match component.role {
-            Role::Found => 3.0,
-            Role::Added => 5.0,
+            Role::Found => 3.0 + 5.0 * trial.faintness(component, stretch),
+            Role::Added => 5.0 + 5.0 * trial.faintness(component, stretch),
             Role::Neighbour | Role::Expected => 0.0,
         };
         presence + if component.has_own_width { 3.0 } else { 0.0 }
@@ -78,19 +79,16 @@ impl<'r> Contest<'r> {
         Some(contest)
     }
 
-    /// How many times its Poisson variance a smooth pattern in the residuals has, under the shape that
-    /// fits best. A misfit lies in a few such patterns, so χ² over all the rows would understate it.
+    /// The misfit that no shape removes. See `Trial::dispersion`.
     pub fn dispersion(&self) -> f64 {
-        let n_patterns =
-            (self.stretch.half_width() / self.stretch.resolution.sigma(self.stretch.middle())).max(3.0);
-        1.0 + self.trials.iter().map(Trial::excess).fold(f64::INFINITY, f64::min) / n_patterns
+        self.trials.iter().map(|trial| trial.dispersion(self.stretch)).fold(f64::INFINITY, f64::min)
     }
 
     /// The log posterior probability of each trial, with the likelihood tempered for any misfit.
     fn scores(&self) -> Vec<f64> {
         let discount = 1.0 - 1.0 / self.dispersion();
         let score = |trial: &Trial| {
-            trial.local.log_evidence - discount * trial.local.log_likelihood - cost(&trial.shape)
+            trial.local.log_evidence - discount * trial.local.log_likelihood - cost(trial, self.stretch)
         };
         self.trials.iter().map(score).collect()
     }
@@ -262,24 +260,50 @@ impl<'r> Contest<'r> {
             shape.components.insert(shape.components.partition_point(|at| at.channel < channel), added);
             shape
         };
-        let bump = |&channel: &f64| {
-            (self.pattern(best, channel, resolution.sigma(channel), |z| (-0.5 * z * z).exp()), channel)
+        // A tail or an edge can hide a peak, so the residuals of a shape with neither are searched too.
+        let is_plain = |trial: &&Trial| {
+            let Shape { components, background, tails } = &trial.shape;
+            *components == best.shape.components && *tails == Tails::None && *background != Background::Edged
         };
-        let greatest = self.stretch.channels.iter().map(bump).max_by(|a, b| a.0.total_cmp(&b.0));
+        let plain = self
+            .ranked()
+            .into_iter()
+            .map(|(trial, _)| trial)
+            .find(is_plain)
+            .filter(|plain| plain.shape != best.shape);
         let mut attempts = Vec::new();
-        attempts.extend(
-            greatest.filter(|bump| bump.0 > 1.8).map(|(_, channel)| (with(channel, None), Vec::new())),
-        );
+        for trial in [best].into_iter().chain(plain) {
+            let bump = |&channel: &f64| {
+                (self.pattern(trial, channel, resolution.sigma(channel), |z| (-0.5 * z * z).exp()), channel)
+            };
+            let greatest = self.stretch.channels.iter().map(bump).max_by(|a, b| a.0.total_cmp(&b.0));
+            if let Some((significance, channel)) = greatest.filter(|bump| bump.0 > 1.8) {
+                let near =
+                    self.stretch.near(channel, 2.0 * resolution.sigma(channel)).map(|(_, count)| count);
+                let mut changes =
+                    vec![(format!("area{number}"), 1.5 * significance * (1.0 + near.sum::<f64>()).sqrt())];
+                let mut shape = with(channel, None);
+                if trial.shape != best.shape {
+                    changes.extend(trial.parameters());
+                    changes.extend(
+                        [("tail", 0.04), ("tail_length", 1.2)].map(|(name, value)| (name.to_owned(), value)),
+                    );
+                    (shape.background, shape.tails) =
+                        (trial.shape.background, best.shape.tails.min(Tails::Low));
+                }
+                attempts.push((shape, changes));
+            }
+        }
         for parent in best.shape.components.iter().filter(|at| matches!(at.role, Role::Found | Role::Added)) {
             let [area, centre, sigma] = best.peak(parent);
             let is_wide = (sigma / resolution.sigma(centre)).ln() > 1.2 * resolution.doubt(centre);
             let skew = self.pattern(best, centre, sigma, |z| z * (z * z - 3.0) * (-0.5 * z * z).exp());
             let has_long_tail =
-                best.value("tail").is_some_and(|share| share > 0.15) || best.value("high_tail").is_some();
+                ["tail", "high_tail"].iter().any(|name| best.value(name).is_some_and(|share| share > 0.2));
             if is_wide || skew.abs() > 2.0 || has_long_tail {
                 for side in [-1.0, 1.0] {
                     let mut shape = with(centre + side * 1.6 * sigma, Some(parent));
-                    shape.tails = if shape.tails == Tails::None { Tails::None } else { Tails::Low };
+                    shape.tails = shape.tails.min(Tails::Low);
                     let changes = vec![
                         (parent.name("area"), 0.75 * area),
                         (parent.name("centre"), centre - side * 0.3 * sigma),

@@ -1,6 +1,7 @@
 //! One shape fitted to a region, by the Laplace approximation.
 
 use crate::infer::Local;
+use crate::math::dot;
 use crate::math::special::chi_squared_tail;
 use crate::model::{Model, Source};
 use crate::spectrum::model::{self, Component, Role, Shape, Stretch, Tails};
@@ -15,6 +16,8 @@ pub struct Trial {
     pub dof: usize,
     /// That of χ² if the model is right, which is above 2 dof where counts are few.
     variance: f64,
+    /// The mean square of the residuals, less the part that neighbouring rows share.
+    roughness: f64,
 }
 
 impl Trial {
@@ -33,11 +36,15 @@ impl Trial {
             local.model().observations().next()?.curve_at_rows().run(&local.values[..start.len()]).to_vec();
         // A single count where next to none is expected would otherwise outweigh every other row.
         let variances = || means.iter().map(|mean| mean.max(0.3));
-        let squares = stretch.counts.iter().zip(&means).map(|(count, mean)| (count - mean).powi(2));
-        let chi_squared = squares.zip(variances()).map(|(square, variance)| square / variance).sum();
+        let residuals = stretch.counts.iter().zip(&means).zip(variances());
+        let residuals: Vec<f64> =
+            residuals.map(|((count, mean), variance)| (count - mean) / variance.sqrt()).collect();
+        let chi_squared = dot(&residuals, &residuals);
+        let roughness =
+            (chi_squared - dot(&residuals[1..], &residuals[..means.len() - 1]).max(0.0)) / means.len() as f64;
         let variance =
             variances().map(|mean| 2.0 + 1.0 / mean).sum::<f64>() * dof as f64 / means.len() as f64;
-        Some(Self { shape, local, means, chi_squared, dof, variance })
+        Some(Self { shape, local, means, chi_squared, dof, variance, roughness })
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -46,6 +53,11 @@ impl Trial {
 
     pub fn value(&self, name: &str) -> Option<f64> {
         self.position(name).map(|idx| self.local.values[idx])
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = (String, f64)> {
+        let parameters = self.local.model().parts.parameters.iter();
+        parameters.zip(&self.local.values).map(|(parameter, &value)| (parameter.name.clone(), value))
     }
 
     /// The place of one of a component's quantities among all. With no tail, its top is its centre.
@@ -74,6 +86,12 @@ impl Trial {
         let all =
             stretch.near(centre, stretch.group as f64).map(|(row, _)| self.means[row]).fold(0.0, f64::max);
         height / (all - height).max(1e-9)
+    }
+
+    /// From 0 to 1, as a component gets so low that a swell of the continuum could pass for it.
+    pub fn faintness(&self, component: &Component, stretch: &Stretch) -> f64 {
+        let coarseness = stretch.resolution.sigma(component.channel) / component.channel.max(1.0);
+        (1.0 - self.contrast(component, stretch) / (10.0 * coarseness).min(0.5)).max(0.0)
     }
 
     /// From 0 for a lone peak to 1 for one that lies on another.
@@ -117,6 +135,14 @@ impl Trial {
     /// How far χ² is above what chance often gives.
     pub fn excess(&self) -> f64 {
         (self.chi_squared - self.dof as f64 - 2.0 * self.variance.sqrt()).max(0.0)
+    }
+
+    /// How many times its Poisson variance a peak-like pattern in the residuals has. Uneven channel widths
+    /// spread their excess over every row, but a wrong shape puts all of it in a few such patterns.
+    pub fn dispersion(&self, stretch: &Stretch) -> f64 {
+        let n_patterns = (stretch.half_width() / stretch.resolution.sigma(stretch.middle())).max(3.0);
+        let rough = ((self.roughness - 1.0) * self.dof as f64).clamp(0.0, self.excess());
+        1.0 + rough / self.dof as f64 + (self.excess() - rough) / n_patterns
     }
 
     pub fn fits_badly(&self) -> bool {
