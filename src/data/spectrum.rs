@@ -11,6 +11,7 @@ mod n42;
 mod npes;
 mod radiacode;
 mod scale;
+mod settings;
 mod spe;
 mod text;
 mod times;

@@ -2,8 +2,10 @@
 
 use super::found::Found;
 use super::text::{self, has_word};
-use super::{MAX_CHANNELS, MIN_CHANNELS, Scale, Spectrum, Times, damaged, too_large};
-use crate::data::{ReadError, ReadErrorKind, ReadOptions, Reading, Separator, Values, read_table};
+use super::{MAX_CHANNELS, MIN_CHANNELS, Scale, Spectrum, Times, damaged, settings, too_large};
+use crate::data::{
+    DecimalMark, ReadError, ReadErrorKind, ReadOptions, Reading, Separator, Values, read_table,
+};
 
 const MAX_SETTINGS_LINES: usize = 1000;
 
@@ -18,7 +20,8 @@ pub fn matches(head: &str) -> bool {
     let is_headings = |line: &str| is_about_channels(line) && is_about_counts(line);
     let is_radiacode =
         head.strip_prefix("Energy,Data").is_some_and(|rows| rows.trim_start().starts_with("0,"));
-    (is_radiacode || lines.any(|line| after(line, "live", "time").is_some()) && lines.any(is_headings))
+    (is_radiacode
+        || lines.any(|line| settings::after(line, "live", "time").is_some()) && lines.any(is_headings))
         && holds_counts(head)
 }
 
@@ -51,9 +54,14 @@ pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
             Values::Numbers(values) if values.iter().all(|value| value.is_nan()) => {}
             Values::Numbers(values) => columns.push(Numbers { heading: &column.heading, values }),
             // The warning names the typo that kept it as text.
-            Values::Text(_) if !warnings.is_empty() => return Err(damaged(warnings.join(" "))),
+            Values::Text(cells) if are_mostly_numbers(cells) => return Err(damaged(warnings.join(" "))),
             Values::Text(_) => {}
         }
+    }
+    let unfolded = unfold(&columns);
+    if let Some([channels, counts]) = &unfolded {
+        columns =
+            vec![Numbers { heading: "", values: channels }, Numbers { heading: "counts", values: counts }];
     }
     let channels =
         take(&mut columns, |column| column.is_index() || column.rises() && is_about_channels(column.heading));
@@ -62,11 +70,11 @@ pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     }
     let energies = take(&mut columns, Numbers::is_energy);
     let first = channels.map_or(0.0, |column| column.values[0]);
-    let settings = text::lines(file).take_while(|&(at, _)| at < first_line).map(|(_, line)| line);
-    let settings: Vec<&str> = settings.take(MAX_SETTINGS_LINES).collect();
-    let scales = [stated_scale(&settings), energies.and_then(|column| column.scale(first))];
+    let above = text::lines(file).take_while(|&(at, _)| at < first_line).map(|(_, line)| line);
+    let above: Vec<&str> = above.take(MAX_SETTINGS_LINES).collect();
+    let scales = [settings::scale(&above), energies.and_then(|column| column.scale(first))];
     let shared = Spectrum {
-        times: Times { live: time(&settings, "live"), real: time(&settings, "real") },
+        times: Times { live: settings::time(&above, "live"), real: settings::time(&above, "real") },
         calibration: scales.into_iter().flatten().min_by_key(Scale::is_placeholder),
         first_channel: first as u32,
         warnings,
@@ -88,21 +96,45 @@ pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     Ok(())
 }
 
+/// Counts are whole, which settles whether `12,345` is two numbers, and whether `1.234` has a fraction.
 fn table(file: &str) -> Result<Reading, ReadError> {
-    match read_table(file.as_bytes(), &ReadOptions::default()) {
-        // Counts are whole, so `12,345` is a channel and its count.
-        Err(error) if error.kind == ReadErrorKind::AmbiguousSeparator => read_table(
-            file.as_bytes(),
-            &ReadOptions { separator: Some(Separator::Comma), ..ReadOptions::default() },
-        ),
-        reading => reading,
-    }
+    let read = |separator, decimal| {
+        read_table(file.as_bytes(), &ReadOptions { separator, decimal, ..ReadOptions::default() })
+    };
+    let ends_whole = |reading: &Reading| match reading.table.columns.last().map(|column| &column.values) {
+        Some(Values::Numbers(values)) => Numbers { heading: "", values }.is_whole(),
+        _ => false,
+    };
+    read(None, None).or_else(|error| match error.kind {
+        ReadErrorKind::AmbiguousSeparator => read(Some(Separator::Comma), None),
+        ReadErrorKind::AmbiguousDecimal => {
+            let readings = [DecimalMark::Point, DecimalMark::Comma].map(|mark| read(None, Some(mark)));
+            readings.into_iter().flatten().find(ends_whole).ok_or(error)
+        }
+        _ => Err(error),
+    })
 }
 
-/// Takes out the first such column, but never the last that is left.
+/// The channels and counts of a printout whose rows hold a channel's number and the next several counts.
+fn unfold(columns: &[Numbers]) -> Option<[Vec<f64>; 2]> {
+    let (starts, across) = columns.split_first().filter(|(_, across)| across.len() >= 4)?;
+    if !starts.values.windows(2).all(|pair| pair[1] == pair[0] + across.len() as f64) {
+        return None;
+    }
+    let row = |row| across.iter().map(move |column| column.values[row]);
+    let mut counts: Vec<f64> = (0..starts.values.len()).flat_map(row).collect();
+    while counts.pop_if(|count| count.is_nan()).is_some() {}
+    Some([(0..counts.len()).map(|idx| starts.values[0] + idx as f64).collect(), counts])
+}
+
+fn are_mostly_numbers(cells: &[String]) -> bool {
+    2 * cells.iter().filter(|cell| text::decimal(cell).is_some()).count() > cells.len()
+}
+
+/// Takes out the first such column.
 fn take<'a>(columns: &mut Vec<Numbers<'a>>, is_it: fn(&Numbers<'a>) -> bool) -> Option<Numbers<'a>> {
     let idx = columns.iter().position(|column| is_it(column) && !column.is_named_counts())?;
-    (columns.len() > 1).then(|| columns.remove(idx))
+    Some(columns.remove(idx))
 }
 
 impl Numbers<'_> {
@@ -142,38 +174,4 @@ impl Numbers<'_> {
             self.values.iter().zip(0..).map(|(&energy, idx)| [first_channel + f64::from(idx), energy]);
         Some(Scale::tabulated(&points.collect::<Vec<_>>())?.times(text::kev_per_unit(self.heading)))
     }
-}
-
-/// The rest of the line after two words, in any case and however they are joined.
-fn after<'a>(line: &'a str, first: &str, second: &str) -> Option<&'a str> {
-    let rest = &line[line.to_ascii_lowercase().find(first)? + first.len()..];
-    let (word, rest) = rest.trim_start_matches([' ', '_', '-']).split_at_checked(second.len())?;
-    word.eq_ignore_ascii_case(second).then_some(rest)
-}
-
-/// The first value in what follows a label.
-fn value(rest: &str) -> Option<f64> {
-    let start = rest.find(|c: char| c.is_ascii_digit())?;
-    let sign = if rest[..start].ends_with('-') { -1.0 } else { 1.0 };
-    let word = rest[start..].split(|c: char| !c.is_ascii_digit() && !".,:eE+-".contains(c)).next()?;
-    Some(
-        sign * text::seconds(word.trim_end_matches(','))
-            .or_else(|| text::seconds(word.split(',').next()?))?,
-    )
-}
-
-fn time(settings: &[&str], kind: &str) -> Option<f64> {
-    const UNITS: [(&str, f64); 5] =
-        [("ms", 1e-3), ("min", 60.0), ("minutes", 60.0), ("h", 3600.0), ("hours", 3600.0)];
-    settings.iter().filter(|line| !has_word(line, "preset")).find_map(|line| {
-        let rest = after(line, kind, "time")?;
-        let unit = UNITS.iter().find(|(unit, _)| has_word(rest, unit) && !rest.contains("mm:ss"));
-        Some(value(rest)? * unit.map_or(1.0, |unit| unit.1))
-    })
-}
-
-fn stated_scale(settings: &[&str]) -> Option<Scale> {
-    let line = settings.iter().find(|line| has_word(line, "calibration") && has_word(line, "slope"))?;
-    let terms = ["offset", "slope", "quadratic"].into_iter().map_while(|name| value(after(line, name, "")?));
-    Some(Scale::polynomial(terms.collect()).times(text::kev_per_unit(line)))
 }

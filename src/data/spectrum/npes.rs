@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::found::{Found, miscount};
-use super::{Scale, Spectrum, Times, cut_short, damaged};
+use super::{Scale, Spectrum, Times, cut_short, damaged, text};
 use crate::data::ReadError;
 
 #[derive(Default, Deserialize)]
@@ -46,7 +46,7 @@ pub fn matches(head: &str) -> bool {
 }
 
 pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
-    let package = serde_json::from_str(file).map_err(|error| match error.is_eof() {
+    let package = serde_json::from_str(text::trim(file)).map_err(|error| match error.is_eof() {
         true => cut_short("before its JSON does"),
         false => damaged(format!("This is not valid NPES JSON: {:.200}.", error.to_string())),
     })?;

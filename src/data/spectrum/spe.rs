@@ -28,7 +28,8 @@ pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     };
     let counts = text::counts(data)?;
     // Some programs give the number of channels in place of the last one.
-    let n_stated = last - first + f64::from(last - first != counts.len() as f64);
+    let is_one_over = last - first == counts.len() as f64 && counts.len().is_power_of_two();
+    let n_stated = last - first + f64::from(!is_one_over);
     if (counts.len() as f64) < n_stated {
         return Err(cut_short(&format!("its counts after {} of {n_stated} channels", counts.len())));
     }
