@@ -3,6 +3,7 @@
 use super::data::{Drawn, Wanted, completed};
 use super::formula::{literal, names, places, plain, with_values};
 use super::recent::Recent;
+use super::widgets::spectrum::Spectrum;
 use super::{Block, Content, Data, Form, Lab, Numbers, Question, Work, student, unknown};
 use crate::data::{Table, Values};
 use crate::infer::Settings;
@@ -220,6 +221,11 @@ impl Bench {
 
     fn drawn(&self, name: &str) -> Result<Rc<Drawn>, Hitch> {
         let data = self.filled_data(name)?;
+        if let Some((widget, peak)) = data.window.split_once('.') {
+            let spectrum =
+                self.lab.widget::<Spectrum>(widget).ok_or_else(|| unknown("spectrum", widget, []))?;
+            return Ok(Rc::new(spectrum.window(widget, self, peak)?.drawn(name)));
+        }
         let mut seed = self.seed(&data.seed);
         if data.has_requirement() {
             // Were it tested at the knobs' present values, moving one could swap the data for others.

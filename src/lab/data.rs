@@ -1,9 +1,11 @@
 //! A table of a lab, simulated for each student or written out in the file.
 
 mod columns;
+mod spectra;
 
 pub(super) use columns::completed;
 pub use columns::{Wanted, guess_columns, pick_columns};
+pub use spectra::{COUNTS, ENERGY, spectrum_table, window_table};
 
 use super::formula::{literal, names, with_values};
 use super::student::hash;
@@ -16,6 +18,7 @@ use crate::model::{Model, Source, Target};
 use crate::project::dataset::{Rule, single_value};
 use crate::project::{Dataset, simulated};
 use columns::Filling;
+use spectra::{CHANNEL, channels};
 use std::rc::Rc;
 
 const MAX_ROWS: f64 = 100_000.0;
@@ -37,6 +40,10 @@ pub struct Data {
     require: String,
     /// The block whose file, if the student loads one, stands in for these data.
     pub file: String,
+    /// Whether that file is a detector's spectrum.
+    pub is_spectrum: bool,
+    /// As in `finder.p1`: the rows about one peak of a `spectrum`, in place of all the rest.
+    pub window: String,
 }
 
 pub struct Drawn {
@@ -48,11 +55,30 @@ impl Data {
     pub(super) fn read(name: &str, options: &mut Options) -> Self {
         let [table, rows] = ["table", "rows"].map(|key| options.text(key).unwrap_or_default());
         let [truth, model] = ["truth", "model"].map(|key| options.all(key).join("\n"));
-        let columns = options.all("column");
+        let (mut columns, is_spectrum) = (options.all("column"), options.flag("spectrum").unwrap_or(false));
         let seed = options.text("seed").unwrap_or_else(|| name.to_owned());
         let require: Vec<String> = options.all("require").iter().map(|test| format!("({test})")).collect();
-        if options.has("table") == options.has("column") || options.has("table") && options.has("model") {
-            options.complain("table", "Data have either a `table:`, or `column:` lines and a `model:`.");
+        if is_spectrum && options.has("column") {
+            options.complain("column", "A spectrum has the columns `channel` and `counts`, and no others.");
+        } else if is_spectrum && options.has("model") {
+            options.require("rows");
+            columns = vec![format!("{CHANNEL} from 0 to ({rows}) - 1"), COUNTS.to_owned()];
+        }
+        let origins = [options.has("table"), options.has("window"), !columns.is_empty()];
+        if origins.iter().filter(|&&is_given| is_given).count() != 1
+            || options.has("model") && columns.is_empty()
+        {
+            options.complain(
+                "table",
+                "Data have either a `table:`, or `column:` lines and a `model:`, or a `window:`.",
+            );
+        }
+        let window = options.text("window").unwrap_or_default();
+        if !window.is_empty()
+            && window.split_once('.').and_then(|(widget, _)| options.kind_of(widget)) != Some("spectrum")
+        {
+            options
+                .complain("window", "`window:` names a `spectrum` and one of its peaks, as in `finder.p1`.");
         }
         if columns.len() > MAX_COLUMNS {
             options.complain("column", format!("Simulated data are limited to {MAX_COLUMNS} columns."));
@@ -68,11 +94,13 @@ impl Data {
             seed,
             require: require.join(" * "),
             file,
+            is_spectrum,
+            window,
         }
     }
 
     pub fn is_simulated(&self) -> bool {
-        self.table.is_empty()
+        self.table.is_empty() && self.window.is_empty()
     }
 
     pub(super) fn has_requirement(&self) -> bool {
@@ -81,8 +109,8 @@ impl Data {
 
     pub(super) fn filled(&self, fill: &dyn Fn(&str) -> Result<String, Hitch>) -> Result<Self, Hitch> {
         let mut filled = self.clone();
-        let Self { table, rows, truth, columns, model, seed, require, .. } = &mut filled;
-        for text in [table, rows, truth, model, seed, require].into_iter().chain(columns) {
+        let Self { table, rows, truth, columns, model, seed, require, window, .. } = &mut filled;
+        for text in [table, rows, truth, model, seed, require, window].into_iter().chain(columns) {
             *text = fill(text)?;
         }
         Ok(filled)
@@ -93,7 +121,9 @@ impl Data {
             return self.columns.iter().map(|text| Wanted::read(text)).collect();
         }
         let wanted = |Column { name, heading, .. }| Wanted { name, heading, filling: Filling::Observed };
-        Ok(self.written()?.columns.into_iter().map(wanted).collect())
+        let table =
+            if self.window.is_empty() { self.written()? } else { window_table(Vec::new(), Vec::new()) };
+        Ok(table.columns.into_iter().map(wanted).collect())
     }
 
     fn written(&self) -> Result<Table, String> {
@@ -181,6 +211,7 @@ impl Data {
                     later.push(&column.name);
                     vec![0.0; n_rows]
                 }
+                Filling::Spread { .. } if self.is_spectrum => channels(n_rows),
                 Filling::Spread { from, to, is_random } => {
                     let (from, to) = (number(from)?, number(to)?);
                     let mut rng = random::stream(seed, &[hash(&["column", &column.name])]);

@@ -95,13 +95,31 @@ impl Page {
         self.set_value(&(block(name) + " .knob .field input"), value);
     }
 
-    /// Loads a file in place of some data, with its columns as the page guesses them.
-    pub fn load_file(&self, data: &str, file_name: &str, bytes: &[u8]) {
+    /// Chooses a file for some data. It lasts as long as the folder.
+    pub fn offer_file(&self, data: &str, file_name: &str, bytes: &[u8]) -> tempfile::TempDir {
         let folder = tempfile::tempdir().expect("a temporary folder");
         std::fs::write(folder.path().join(file_name), bytes).expect("a file");
         self.upload(&(block(data) + " input[type=file]"), folder.path().join(file_name));
+        folder
+    }
+
+    /// Loads a file in place of some data, with its columns as the page guesses them.
+    pub fn load_file(&self, data: &str, file_name: &str, bytes: &[u8]) {
+        let _folder = self.offer_file(data, file_name, bytes);
         self.press(data, "Use these data");
         self.shows(&block(data), &format!("from {file_name}"));
+    }
+
+    /// The number that starts a cell, once there is one.
+    pub fn cell(&self, widget: &str, row: &str, column: usize) -> (f64, Option<f64>) {
+        let rows = block(widget) + " tbody tr";
+        let text = format!(
+            "[...document.querySelectorAll({rows:?})].find(tr => tr.cells[0].textContent === {row:?}).cells[{column}].textContent"
+        );
+        self.wait_until(&format!("/\\d/.test({text})"));
+        let text = self.eval(&text).as_str().unwrap().replace('−', "-");
+        let mut numbers = text.split(" ± ").map(|number| number.trim_end_matches('%').parse().unwrap());
+        (numbers.next().unwrap(), numbers.next())
     }
 
     pub fn n_unanswered(&self) -> u64 {

@@ -5,18 +5,6 @@ use crate::page::Page;
 use serde_json::json;
 
 impl Page {
-    /// The number that starts a cell, once there is one.
-    fn cell(&self, widget: &str, row: &str, column: usize) -> (f64, Option<f64>) {
-        let rows = block(widget) + " tbody tr";
-        let text = format!(
-            "[...document.querySelectorAll({rows:?})].find(tr => tr.cells[0].textContent === {row:?}).cells[{column}].textContent"
-        );
-        self.wait_until(&format!("/\\d/.test({text})"));
-        let text = self.eval(&text).as_str().unwrap().replace('−', "-");
-        let mut numbers = text.split(" ± ").map(|number| number.trim_end_matches('%').parse().unwrap());
-        (numbers.next().unwrap(), numbers.next())
-    }
-
     fn commentary(&self, widget: &str, words: &str) {
         self.wait_until(&format!("(document.querySelector('{}').scrollIntoView(), true)", block(widget)));
         self.shows(&(block(widget) + " .commentary"), words);

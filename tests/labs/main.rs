@@ -6,6 +6,7 @@ mod cosine;
 mod format;
 mod model_selection;
 mod partons;
+mod photopeaks;
 mod playing;
 mod questions;
 mod runs;

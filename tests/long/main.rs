@@ -6,6 +6,7 @@ mod cosine;
 #[path = "../exam/mod.rs"]
 pub mod exam;
 mod pendulum;
+mod photopeaks;
 #[path = "../labs/playing.rs"]
 pub mod playing;
 #[path = "../labs/support.rs"]

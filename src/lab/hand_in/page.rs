@@ -176,9 +176,11 @@ fn data(document: &mut Document, bench: &Bench, block: &Block) {
         Ok(found) => found,
         Err(reason) => return document.remark(&reason),
     };
-    let source = match bench.own_file(&block.name).is_some() {
-        true => format!("The student's own file {}", dataset.file_name),
-        false => "The lab".to_owned(),
+    let window = bench.lab.data(&block.name).and_then(|data| bench.fill(&data.window).ok());
+    let source = match window.filter(|window| !window.is_empty()) {
+        _ if bench.own_file(&block.name).is_some() => format!("The student's own file {}", dataset.file_name),
+        Some(window) => format!("The window {window}"),
+        None => "The lab".to_owned(),
     };
     let names = Vec::from_iter(table.columns.iter().map(|column| &*column.name));
     let mut facts =

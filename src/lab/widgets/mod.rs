@@ -1,12 +1,16 @@
 //! The kinds of widget: each one's options, and its logic as far as that needs no browser.
 
 pub mod animation;
+mod cell;
 pub mod compare;
 mod graphs;
 pub mod plot;
 pub mod repeats;
 pub mod run;
+pub mod shuffle;
+pub mod spectrum;
 pub mod tempering;
+pub mod windows;
 
 use super::{Bench, Hitch, Numbers, Options};
 use crate::project::{Report, Spec};
@@ -29,6 +33,11 @@ pub const KINDS: &[(&str, Reader)] = &[
     ("animation", read::<animation::Animation>),
     ("compare", read::<compare::Compare>),
     ("tempering", read::<tempering::Tempering>),
+    ("shuffle", read::<shuffle::Shuffle>),
+
+    // These find the peaks of a spectrum, and fit them.
+    ("spectrum", read::<spectrum::Spectrum>),
+    ("windows", read::<windows::Windows>),
 ];
 
 pub trait Widget: Any {

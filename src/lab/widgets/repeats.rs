@@ -1,10 +1,11 @@
 //! `repeats`: a table of one fit made again and again, with fresh seeds or on fresh simulated data.
 
 use super::Widget;
-use super::run::numbers::{OF_FIT, OF_QUANTITY, numbers};
-use super::run::{Fitting, Tuning, require_among};
+use super::cell::{self, Cell};
+use super::run::numbers::numbers;
+use super::run::{Fitting, Tuning};
 use crate::lab::{Bench, Hitch, Numbers, Options, Subject};
-use crate::math::stats::{Rounded, extent, mean_and_sd, significant};
+use crate::math::stats::{Rounded, extent, mean_and_sd};
 use crate::project::wording::Cells;
 use crate::project::{Report, Spec};
 use serde::{Deserialize, Serialize};
@@ -60,12 +61,7 @@ impl Widget for Repeats {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         let spec = self.spec((0, 1), bench)?;
         let model = spec.compile().map_err(|failure| failure.describe(&spec.text))?;
-        let quantity = |column: &String| match column.rsplit_once('.') {
-            Some((quantity, number)) if OF_QUANTITY.contains(&number) => quantity.to_owned(),
-            _ => column.clone(),
-        };
-        let own = self.columns.iter().filter(|column| !OF_FIT.contains(&column.as_str()));
-        require_among(&own.map(quantity).collect::<Vec<_>>(), &model.quantity_names())
+        self.columns.iter().try_for_each(|column| cell::require(column, &model))
     }
 
     fn specs(&self, name: &str, bench: &Bench) -> Result<Vec<Spec>, Hitch> {
@@ -83,8 +79,7 @@ impl Widget for Repeats {
 #[derive(Clone)]
 pub struct Row {
     pub variant: usize,
-    /// The name of each column, its value and its uncertainty. Either may be NaN.
-    cells: Vec<(String, f64, f64)>,
+    cells: Vec<Cell>,
 }
 
 impl Repeats {
@@ -111,17 +106,7 @@ impl Repeats {
         if columns.is_empty() {
             columns = [&findings.names[..findings.n_parameters], &["log_likelihood".to_owned()]].concat();
         }
-        let cell = |column: String| {
-            let first = |endings: &[&str]| {
-                *endings
-                    .iter()
-                    .find_map(|ending| found.get(&format!("{column}{ending}")))
-                    .unwrap_or(&f64::NAN)
-            };
-            let (value, error) = (first(&["", ".mean", ".best"]), first(&["_error", ".sd"]));
-            (column, value, error)
-        };
-        Row { variant, cells: columns.into_iter().map(cell).collect() }
+        Row { variant, cells: columns.iter().map(|column| Cell::of(column, &found)).collect() }
     }
 
     /// The mean, sd, least and greatest of each column of each variant.
@@ -154,8 +139,9 @@ impl Repeats {
         };
         let line = |head: String, cells: Vec<String>| [vec![head], cells].concat();
         let header = line("Run".to_owned(), columns.iter().map(|column| heading(&column.0)).collect());
-        let run =
-            |(number, row): (usize, &Row)| line(number.to_string(), row.cells.iter().map(worded).collect());
+        let run = |(number, row): (usize, &Row)| {
+            line(number.to_string(), row.cells.iter().map(Cell::worded).collect())
+        };
         let mut lines: Vec<_> =
             (1..).zip(rows.iter().filter(|row| row.variant == variant)).map(run).collect();
         if lines.len() > 1 {
@@ -164,7 +150,7 @@ impl Repeats {
                 // Searches that agree differ only by rounding.
                 match sd > 1e-6 * mean.abs() {
                     true => Rounded::new(mean, sd).to_string(),
-                    false => worded(&((*name).to_owned(), mean, f64::NAN)),
+                    false => Cell { name: (*name).to_owned(), value: mean, error: f64::NAN }.worded(),
                 }
             };
             lines.push(line("Mean ± sd".to_owned(), columns.iter().map(spread).collect()));
@@ -175,16 +161,6 @@ impl Repeats {
 
 fn columns(rows: &[Row], variant: usize) -> Vec<(&str, Vec<f64>)> {
     let rows = || rows.iter().filter(move |row| row.variant == variant);
-    let names = rows().take(1).flat_map(|row| &row.cells).map(|cell| cell.0.as_str());
-    names.enumerate().map(|(idx, name)| (name, rows().map(|row| row.cells[idx].1).collect())).collect()
-}
-
-fn worded((name, value, error): &(String, f64, f64)) -> String {
-    match name.as_str() {
-        _ if value.is_nan() => "–".to_owned(),
-        _ if error.is_finite() => Rounded::new(*value, *error).to_string(),
-        "log_likelihood" | "chi_squared" => format!("{value:.2}"),
-        "dof" | "n_modes" | "n_stuck" => format!("{value:.0}"),
-        _ => significant(*value, 5),
-    }
+    let names = rows().take(1).flat_map(|row| &row.cells).map(|cell| cell.name.as_str());
+    names.enumerate().map(|(idx, name)| (name, rows().map(|row| row.cells[idx].value).collect())).collect()
 }

@@ -1,12 +1,14 @@
 //! A lab's data: where they are from, and loading a file in their place.
 
 mod own;
+mod spectrum;
 
 use super::hitch;
 use super::widgets::WidgetProps;
 use crate::lab::{Action, Hitch};
 use crate::ui::widgets::{button, counted};
 use own::OwnFile;
+use spectrum::OwnSpectrum;
 use yew::prelude::*;
 
 #[function_component]
@@ -15,6 +17,7 @@ pub fn DataCard(WidgetProps { desk, name }: &WidgetProps) -> Html {
     let own = desk.own_file(name);
     let origin = match own {
         Some(own) => format!("from {}", own.file_name),
+        None if !data.window.is_empty() => "cut from the spectrum".to_owned(),
         None if !data.is_simulated() => "given with the lab".to_owned(),
         None if desk.lab.is_for_class => "simulated for your class".to_owned(),
         None => "simulated for you".to_owned(),
@@ -26,10 +29,16 @@ pub fn DataCard(WidgetProps { desk, name }: &WidgetProps) -> Html {
     });
     let file = data.file.clone();
     let onload = desk.dispatch.reform(move |dataset| Action::Table(file.clone(), dataset));
-    html! {
-        <OwnFile wanted={desk.wanted(&data.file).unwrap_or_default()} onload={onload.reform(Some)}>
+    let heading = html! {
+        <>
             { summary.unwrap_or_else(|why| hitch(&why)) }
             if own.is_some() { { button("Back to the lab's data", onload.reform(|_| None)) } }
-        </OwnFile>
+        </>
+    };
+    let onload = onload.reform(Some);
+    if desk.lab.data(&data.file).is_some_and(|data| data.is_spectrum) {
+        html! { <OwnSpectrum file_name={own.map(|own| own.file_name.clone())} {onload}>{ heading }</OwnSpectrum> }
+    } else {
+        html! { <OwnFile wanted={desk.wanted(&data.file).unwrap_or_default()} {onload}>{ heading }</OwnFile> }
     }
 }

@@ -21,7 +21,6 @@ pub struct OwnFileProps {
 
 #[function_component]
 pub fn OwnFile(OwnFileProps { wanted, onload, children }: &OwnFileProps) -> Html {
-    let input = use_node_ref();
     let upload = use_state(|| None::<Shared<Upload>>);
     let outcome = use_state(|| None::<Result<Shared<Opened>, String>>);
     use_effect_with((*upload).clone(), {
@@ -39,15 +38,9 @@ pub fn OwnFile(OwnFileProps { wanted, onload, children }: &OwnFileProps) -> Html
             upload.set(next.map(Shared::new));
         })
     };
-    let onchange = {
+    let onchoose = {
         let (set_upload, outcome) = (set_upload.clone(), outcome.setter());
-        move |event: Event| {
-            let input: HtmlInputElement = event.target_unchecked_into();
-            let Some(file) = input.files().and_then(|files| files.get(0)).map(gloo_file::File::from) else {
-                return;
-            };
-            // Otherwise choosing the same file again would be no change.
-            input.set_value("");
+        move |file: gloo_file::File| {
             let (set_upload, outcome) = (set_upload.clone(), outcome.clone());
             spawn_local(async move {
                 match read_upload(&file).await {
@@ -57,11 +50,6 @@ pub fn OwnFile(OwnFileProps { wanted, onload, children }: &OwnFileProps) -> Html
             });
         }
     };
-    let choose = {
-        let input = input.clone();
-        move |_| input.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
-    };
-    let failure = |why: &str| html! { <p class="notice error" role="alert">{ prose(why) }</p> };
     let panel = match (&*upload, &*outcome) {
         (_, Some(Err(why))) => failure(why),
         (None, _) => Html::default(),
@@ -82,6 +70,35 @@ pub fn OwnFile(OwnFileProps { wanted, onload, children }: &OwnFileProps) -> Html
             }
         },
     };
+    html! { <FileChooser {onchoose} {panel}>{ children.clone() }</FileChooser> }
+}
+
+pub fn failure(why: &str) -> Html {
+    html! { <p class="notice error" role="alert">{ prose(why) }</p> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FileChooserProps {
+    pub onchoose: Callback<gloo_file::File>,
+    /// What stands before the button, and what under it.
+    pub children: Html,
+    pub panel: Html,
+}
+
+#[function_component]
+pub fn FileChooser(FileChooserProps { onchoose, children, panel }: &FileChooserProps) -> Html {
+    let (input, onchoose) = (use_node_ref(), onchoose.clone());
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        // Otherwise choosing the same file again would be no change.
+        input.set_value("");
+        onchoose.emit(file.into());
+    };
+    let choose = {
+        let input = input.clone();
+        move |_| input.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
+    };
     html! {
         <>
             <div class="choices">
@@ -89,7 +106,7 @@ pub fn OwnFile(OwnFileProps { wanted, onload, children }: &OwnFileProps) -> Html
                 { button("Use my own file", choose.into()) }
                 <input ref={input} type="file" hidden=true {onchange} />
             </div>
-            <div class="own-file">{ panel }</div>
+            <div class="own-file">{ panel.clone() }</div>
         </>
     }
 }

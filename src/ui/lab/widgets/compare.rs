@@ -8,7 +8,7 @@ use crate::lab::Widget;
 use crate::lab::widgets::compare::{self, Attempt, Comparing};
 use crate::plot::Figure;
 use crate::plot::fit::{self, Showing};
-use crate::plot::posterior::Posterior;
+use crate::plot::posterior::{self, Posterior};
 use crate::project::runs::Fitted;
 use crate::ui::figure::FigureView;
 use crate::ui::lab::hitch;
@@ -59,8 +59,7 @@ pub fn Compare(props: &WidgetProps) -> Html {
                 ("What you have tried", widget.trail_figure(trail, desk)),
             ];
             let figures = figures.into_iter().filter_map(|(title, figure)| Some((title, figure?)));
-            let fits = if widget.shows("fits") { overlaid(&widget.labels, outcomes) } else { Vec::new() };
-            let figures = figures.chain(fits.into_iter().map(|figure| ("Best fits, with 68% bands", figure)));
+            let figures = figures.chain(overlaid(widget, outcomes));
             Display {
                 verdict: standings.verdict.clone(),
                 cells: standings.cells.clone(),
@@ -83,13 +82,13 @@ pub fn Compare(props: &WidgetProps) -> Html {
         finished.filter_map(|(outcome, label)| Some((outcome.clone()?.ok()?, label.clone()))).collect();
     let shown = finished.iter().find(|found| Some(&found.1) == chosen.as_ref()).or(finished.first());
     let residuals = use_memo(shown.map(|found| found.0.clone()), |fitted| {
-        fitted.iter().flat_map(|fitted| with_residuals(fitted)).map(Shared::new).collect::<Vec<_>>()
+        fitted.iter().flat_map(|fitted| with_residuals(fitted, true)).map(Shared::new).collect::<Vec<_>>()
     });
     desk.shelf.put(name, {
         let finished = finished.clone();
         move || {
             let each = finished.iter().flat_map(|(fitted, label)| {
-                with_residuals(fitted).into_iter().map(move |figure| Exhibit::figure(label, &figure))
+                with_residuals(fitted, true).into_iter().map(move |figure| Exhibit::figure(label, &figure))
             });
             latest.exhibits(LABEL).into_iter().chain(each).collect()
         }
@@ -124,7 +123,7 @@ pub fn Compare(props: &WidgetProps) -> Html {
     let is_done = is_complete && series.outcomes.iter().flatten().all(Result::is_ok);
     let may_run = wanted.is_ok() && !is_done && series.progress.is_none();
     html! {
-        <div class="series">
+        <div class={classes!("series", (!widget.corner.is_empty()).then_some("with-corner"))}>
             if !widget.knobs.is_empty() { <Knobs desk={desk.clone()} names={widget.knobs.clone()} /> }
             if let Err(found) = &wanted { { hitch(found) } }
             <div class="series-bar">
@@ -145,21 +144,33 @@ pub fn Compare(props: &WidgetProps) -> Html {
     }
 }
 
-fn attempt(outcome: &Option<Outcome>) -> Attempt<'_> {
+pub(super) fn attempt(outcome: &Option<Outcome>) -> Attempt<'_> {
     let outcome = outcome.as_ref()?.as_ref().map_err(String::as_str);
     Some(outcome.map(|fitted| (&*fitted.model, &fitted.report.findings)))
 }
 
-fn overlaid(labels: &[String], outcomes: &[Option<Outcome>]) -> Vec<Figure> {
+/// Each with its title.
+fn overlaid(widget: &compare::Compare, outcomes: &[Option<Outcome>]) -> Vec<(&'static str, Figure)> {
+    if !widget.shows("fits") && widget.corner.is_empty() {
+        return Vec::new();
+    }
     let posterior = |outcome: &Option<Outcome>| Some(Posterior::of(outcome.as_ref()?.as_ref().ok()?, None));
     let posteriors: Vec<Option<Posterior>> = outcomes.iter().map(posterior).collect();
-    let runs =
-        labels.iter().zip(&posteriors).filter_map(|(label, found)| Some((label.as_str(), found.as_ref()?)));
-    fit::overlaid(&runs.collect::<Vec<_>>())
+    let runs = widget
+        .labels
+        .iter()
+        .zip(&posteriors)
+        .filter_map(|(label, found)| Some((label.as_str(), found.as_ref()?)));
+    let runs: Vec<_> = runs.collect();
+    let fits = if widget.shows("fits") { fit::overlaid(&runs) } else { Vec::new() };
+    let fits = fits.into_iter().map(|figure| ("Best fits, with 68% bands", figure));
+    let corner =
+        (!widget.corner.is_empty() && !runs.is_empty()).then(|| posterior::overlaid(&runs, &widget.corner));
+    fits.chain(corner.map(|figure| ("Posteriors", figure))).collect()
 }
 
-fn with_residuals(fitted: &Fitted) -> Vec<Figure> {
+pub(super) fn with_residuals(fitted: &Fitted, has_components: bool) -> Vec<Figure> {
     let posterior = Posterior::of(fitted, None);
-    let showing = Showing { has_components: true, ..Showing::default() };
+    let showing = Showing { has_components, ..Showing::default() };
     posterior.stage(Framing::default()).fitted(&posterior, showing, &fitted.spec.tables)
 }

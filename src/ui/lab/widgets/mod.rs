@@ -6,7 +6,10 @@ mod plot;
 mod repeats;
 mod run;
 mod series;
+mod shuffle;
+mod spectrum;
 mod tempering;
+mod windows;
 
 use super::Desk;
 use crate::lab::Widget;
@@ -44,6 +47,11 @@ pub fn component(kind: &str, props: WidgetProps) -> Html {
         "animation" => html! { <animation::Animation ..props /> },
         "compare" => html! { <compare::Compare ..props /> },
         "tempering" => html! { <tempering::Tempering ..props /> },
+        "shuffle" => html! { <shuffle::Shuffle ..props /> },
+
+        // These find the peaks of a spectrum, and fit them.
+        "spectrum" => html! { <spectrum::Spectrum ..props /> },
+        "windows" => html! { <windows::Windows ..props /> },
 
         _ => unreachable!("`{}` is a {kind}, and each kind has a component", props.name),
     }

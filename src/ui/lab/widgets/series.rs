@@ -33,7 +33,7 @@ impl Display {
                 { table(label, &self.cells) }
                 <p role="status">{ prose(self.verdict.as_deref().unwrap_or_default()) }</p>
                 { sentences("notes", &self.notes) }
-                <div>{ for self.figures.iter().map(view) }</div>
+                <div class="figures">{ for self.figures.iter().map(view) }</div>
             </>
         }
     }
