@@ -1,5 +1,6 @@
 //! Names over the points of a panel.
 
+use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
 
 use super::scale::Frame;
@@ -26,6 +27,9 @@ pub fn draw(scene: &mut Scene, frame: &Frame, x: &[f64], y: &[f64], texts: &[Str
         };
         if taken.iter().all(is_clear) {
             taken.push((x, y, reach));
+            // A name may lie across a neighbouring peak.
+            let (backing, half) = (scene.theme.surface().mix(0.7), FONT_SIZE / 2.0);
+            scene.rectangle((x - reach, y - half), (x + reach, y + half - 1.0), backing);
             scene.text(name, (x, y), Lettering::level(FONT_SIZE, HPos::Center), scene.theme.text());
         }
     }

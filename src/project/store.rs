@@ -95,7 +95,8 @@ impl Project {
 
     /// None if the project is too large for a link.
     pub fn to_short_code(&self) -> Option<String> {
-        let n_cells: usize = self.parts().map(|part| part.n_cells()).sum();
+        let n_channels = self.spectrum.iter().flat_map(Study::measurements).map(|found| found.n_channels());
+        let n_cells: usize = self.parts().map(|part| part.n_cells()).chain(n_channels).sum();
         (n_cells <= MAX_LINKED_CELLS).then(|| self.to_code()).filter(|code| code.len() <= MAX_LINK_LENGTH)
     }
 

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod formats;
+mod study;
 
 use credence::data::spectrum::{Spectrum, read_spectra};
 use std::path::PathBuf;

@@ -81,8 +81,12 @@ pub fn resolution(analysis: &Analysis) -> Option<Figure> {
     (table.rows.len() > 1).then_some(Figure::Chart(chart))
 }
 
-/// A whole file.
-pub fn report(title: &str, study: &Study, analysis: &Analysis) -> String {
+/// A whole file in parts. Each region's is written only when it is asked for.
+pub fn report<'a>(
+    title: &str,
+    study: &Study,
+    analysis: &'a Analysis,
+) -> impl Iterator<Item = String> + use<'a> {
     let mut document = Document::new(&match title.trim() {
         "" => format!("Peaks of {}", study.sample.name()),
         title => title.to_owned(),
@@ -97,10 +101,15 @@ pub fn report(title: &str, study: &Study, analysis: &Analysis) -> String {
     document.heading("Data and method");
     document.facts(&wording::provenance(study, analysis));
     document.heading("Regions");
-    for part in &analysis.parts {
-        let caption = format!("{}. {}.", analysis.title(part), wording::shape(part));
+    let mut parts = analysis.parts.iter();
+    let (start, mut rest) = (document.drain(), Some(document));
+    let next = move || {
+        let Some(part) = parts.next() else { return rest.take().map(Document::finish) };
+        let (document, caption) =
+            (rest.as_mut()?, format!("{}. {}.", analysis.title(part), wording::shape(part)));
         document.figure(&close_up(analysis, part).with_residuals(), &caption);
         part.fit().iter().for_each(|fit| document.folded("Model", &fit.text));
-    }
-    document.finish()
+        Some(document.drain())
+    };
+    [start].into_iter().chain(std::iter::from_fn(next))
 }

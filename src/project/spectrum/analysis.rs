@@ -194,15 +194,13 @@ impl<'a> Inquiry<'a> {
     }
 
     fn can_subtract(&mut self) -> bool {
-        let Study { sample, background, subtracts, .. } = self.study;
-        let has_rates =
-            [sample].into_iter().chain(background).all(|found| found.times().for_rates().is_some());
-        if *subtracts && !has_rates {
+        let has_rates = self.study.measurements().all(|found| found.times().for_rates().is_some());
+        if self.study.subtracts && !has_rates {
             self.problems.push(
                 "The background is not subtracted, as that needs the live times of both spectra.".to_owned(),
             );
         }
-        *subtracts && has_rates
+        self.study.subtracts && has_rates
     }
 }
 

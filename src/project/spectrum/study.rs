@@ -152,6 +152,11 @@ impl Study {
         self.sources = names;
     }
 
+    /// The sample, and any background.
+    pub fn measurements(&self) -> impl Iterator<Item = &Measurement> {
+        [&self.sample].into_iter().chain(&self.background)
+    }
+
     pub fn known_sources(&self) -> Vec<&'static Source> {
         self.sources.iter().filter_map(|name| Source::named(name)).collect()
     }
@@ -164,7 +169,7 @@ impl Study {
 
     /// For work that comes from a link or a file.
     pub fn check(&self) -> Result<(), String> {
-        [&self.sample].into_iter().chain(&self.background).try_for_each(|found| found.spectrum.check())?;
+        self.measurements().try_for_each(|found| found.spectrum.check())?;
         match self.edits.iter().all(|edit| edit.lies_within(self.sample.n_channels())) {
             true => Ok(()),
             false => Err("This work is damaged: a region lies outside its spectrum.".to_owned()),

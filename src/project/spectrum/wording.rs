@@ -42,8 +42,8 @@ pub fn calibration_origin(study: &Study, analysis: &Analysis) -> String {
         _ => "Typed".to_owned(),
     };
     match calibration.covariance.is_empty() {
-        true => origin + ". Its uncertainty is unknown, so that of the energies leaves it out.",
-        false => origin + ". Its uncertainty is part of that of the energies.",
+        true => origin + ". The energies' errors leave out its own, which is unknown.",
+        false => origin + ". The energies' errors include its own.",
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Surface {
     pub onpick: Option<Callback<RowId>>,
     pub onpoint: Option<Callback<(RowId, f64)>>,
     pub ondrag: Option<Callback<Handle>>,
-    pub onplace: Option<Callback<f64>>,
+    pub onplace: Option<Callback<(f64, f64)>>,
     pub roams: bool,
     pub grain: f64,
     /// Takes the range of y to keep while a point is dragged, so that the axis does not slip under it.
@@ -210,7 +210,9 @@ fn travel(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
         }
     }
     // Until it moves, a press on a handle may still be a click.
-    let Some(hold) = touching.hold.as_ref().filter(|hold| touching.drag.is_none() || hold.start != at) else {
+    let slack = if surface.onplace.is_some() { zoom::WOBBLE } else { 0.0 };
+    let has_moved = |hold: &&Hold| (hold.start.0 - at.0).hypot(hold.start.1 - at.1) > slack;
+    let Some(hold) = touching.hold.as_ref().filter(|hold| touching.drag.is_none() || has_moved(hold)) else {
         return;
     };
     touching.drag = None;
@@ -238,7 +240,10 @@ fn release(surface: &Surface, touching: &mut Touching, event: &PointerEvent) {
     }
     let id = surface.chart().and_then(|chart| chart.pick_at(&surface.frames, drag.start)).map(|pick| pick.id);
     match &surface.onplace {
-        Some(onplace) => onplace.emit(frame.x.value(drag.start.0)),
+        Some(onplace) => {
+            let [x, next] = [0.0, 1.0].map(|by| frame.x.value(drag.start.0 + by));
+            onplace.emit((x, next - x));
+        }
         None if id.is_none() && hold.is_none() => _ = surface.summon(drag.start),
         None => {}
     }

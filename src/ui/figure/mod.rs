@@ -44,9 +44,9 @@ pub struct FigureViewProps {
     /// Hears of the range of x that is zoomed to.
     #[prop_or_default]
     pub onzoom: Callback<Option<(f64, f64)>>,
-    /// Hears of the x that is clicked, which then does not summon the window or the marker.
+    /// Hears of the x that is clicked and of the width of a pixel there. A click then summons no window or marker.
     #[prop_or_default]
-    pub onplace: Option<Callback<f64>>,
+    pub onplace: Option<Callback<(f64, f64)>>,
     /// For a long chart, whose x axis has a range: the wheel zooms within that range, and a drag then pans.
     #[prop_or_default]
     pub roams: bool,
@@ -69,15 +69,13 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
     let screen = use_screen(&gauge);
     let has_table = use_state_eq(|| false);
     let (labels, chosen) = (props.figure.axis_labels(), use_state_eq(<(Vec<String>, View)>::default));
-    let view = if chosen.0 == labels { chosen.1.clone() } else { View::default() };
+    let mut view = if chosen.0 == labels { chosen.1.clone() } else { View::default() };
     let bounds = match &*props.figure {
         Figure::Chart(chart) if props.roams => chart.x.range,
         _ => None,
     };
-    let onview = use_callback((labels, bounds), move |mut view: View, (labels, bounds)| {
-        bounds.iter().for_each(|&bounds| view.confine(bounds));
-        chosen.set((labels.clone(), view));
-    });
+    bounds.iter().for_each(|&bounds| view.confine(bounds));
+    let onview = use_callback(labels, move |view: View, labels| chosen.set((labels.clone(), view)));
     use_effect_with(props.focus.clone(), {
         let (mut view, onview) = (view.clone(), onview.clone());
         move |focus| {
@@ -107,13 +105,8 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
     });
     let frames: Rc<[Frame]> = scene.iter().flat_map(|scene| scene.frames.clone()).collect();
     let (width, height) = (*scene).as_ref().map_or((0.0, 240.0), |scene| (scene.width, scene.height));
-    let zoom_button = |name: &'static str, key: &'static str, sign: &'static str| {
-        let next = zoom::after_key(&view, &frames, key).unwrap_or_default();
-        html! { <button type="button" class="quiet small" aria-label={name} onclick={onview.reform(move |_| next.clone())}>{ sign }</button> }
-    };
-    let zoom_buttons = html! {
-        if props.roams { { zoom_button("Zoom out", "-", "−") }{ zoom_button("Zoom in", "+", "+") } }
-    };
+    let steps =
+        props.roams.then(|| ["-", "+"].map(|key| zoom::after_key(&view, &frames, key).unwrap_or_default()));
     let surface = Surface {
         figure: props.figure.clone(),
         frames,
@@ -159,8 +152,7 @@ pub fn FigureView(props: &FigureViewProps) -> Html {
                 <span class="figure-reading" aria-live={if gestures.is_spoken { "polite" } else { "off" }}>
                     { gestures.reading }
                 </span>
-                { zoom_buttons }
-                <Tools figure={props.figure.clone()} title={props.title.clone()} {view} {onview}
+                <Tools figure={props.figure.clone()} title={props.title.clone()} {view} {onview} {steps}
                     has_table={*has_table} {ontable} />
             </div>
             if *has_table { <Sheets figure={props.figure.clone()} title={props.title.clone()} /> }

@@ -12,13 +12,15 @@ pub struct ToolsProps {
     pub title: AttrValue,
     pub view: View,
     pub onview: Callback<View>,
+    /// The views one step further out and further in, if there are to be buttons for them.
+    pub steps: Option<[View; 2]>,
     pub has_table: bool,
     pub ontable: Callback<MouseEvent>,
 }
 
 /// A component of its own, so that the data are not searched for log axes whenever the pointer moves.
 #[function_component]
-pub fn Tools(ToolsProps { figure, title, view, onview, has_table, ontable }: &ToolsProps) -> Html {
+pub fn Tools(ToolsProps { figure, title, view, onview, steps, has_table, ontable }: &ToolsProps) -> Html {
     let save = |format: &'static str, save: fn(&Figure, &View, &str)| {
         let label = format!("Download {title} as {format}");
         let (figure, view, title) = (figure.clone(), view.clone(), title.clone());
@@ -43,8 +45,12 @@ pub fn Tools(ToolsProps { figure, title, view, onview, has_table, ontable }: &To
                 onclick={change(&|view| view.toggle_log(id))}>{ format!("Log {name}") }</button>
         }
     });
+    let step = |name: &'static str, sign: &'static str, next: &View| {
+        html! { <button type="button" class="quiet small" aria-label={name} onclick={change(&|view| view.clone_from(next))}>{ sign }</button> }
+    };
     html! {
         <span class="figure-buttons">
+            if let Some([out, closer]) = steps { { step("Zoom out", "−", out) }{ step("Zoom in", "+", closer) } }
             <button type="button" class="quiet small" title="Drag across the figure to zoom"
                 disabled={!view.is_zoomed()} onclick={change(&View::reset_zoom)}>{ "Reset" }</button>
             { for log_buttons }

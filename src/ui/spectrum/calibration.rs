@@ -73,7 +73,7 @@ fn sources(desk: &Desk) -> Html {
             Action::step(|study| study.choose_sources(all))
         });
         let label = if place == 0 { "Source".to_owned() } else { format!("Source {}", place + 1) };
-        html! { <Choice {label} {options} chosen={current} {onchoose} /> }
+        html! { <Choice key={place} {label} {options} chosen={current} {onchoose} /> }
     };
     html! { <div class="pair">{ for (0..=chosen.len()).map(list) }</div> }
 }

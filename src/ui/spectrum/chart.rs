@@ -6,6 +6,7 @@ use super::state::{Action, Halt};
 use crate::plot::{Handle, spectrum};
 use crate::project::spectrum::{Edit, Expected, Part};
 use crate::project::store::Change;
+use crate::spectrum::calibration::Sighting;
 use crate::ui::data::NameField;
 use crate::ui::figure::FigureView;
 use crate::ui::shared::Shared;
@@ -15,6 +16,8 @@ use yew::prelude::*;
 
 /// Going to a typed place shows this share of the spectrum on each side.
 const SURROUNDINGS: f64 = 0.03;
+/// How near a click must come to a peak, in pixels.
+const REACH: f64 = 4.0;
 
 #[function_component]
 pub fn ChartCard(desk: &Desk) -> Html {
@@ -30,15 +33,15 @@ pub fn ChartCard(desk: &Desk) -> Html {
         move |focus| {
             let options = ScrollIntoViewOptions::new();
             options.set_block(ScrollLogicalPosition::Nearest);
-            let card = focus.as_ref().and(card.cast::<Element>());
-            card.iter().for_each(|card| card.scroll_into_view_with_scroll_into_view_options(&options));
+            let plot = focus.as_ref().and(card.cast::<Element>()).and_then(|card| card.first_element_child());
+            plot.iter().for_each(|plot| plot.scroll_into_view_with_scroll_into_view_options(&options));
         }
     });
     let selected = state.cursor.and_then(|channel| analysis.part_at(channel));
     let (onplace, ondrag) = {
         let (placer, dragger) = (desk.clone(), desk.clone());
         (
-            desk.act(move |x| Action::Select(Some(placer.channel(x)))),
+            desk.act(move |(x, pixel)| clicked(&placer, x, pixel)),
             desk.act(move |handle| dragged(&dragger, handle)),
         )
     };
@@ -62,6 +65,14 @@ pub fn ChartCard(desk: &Desk) -> Html {
             if selected.is_some() { <Selection ..desk.clone() /> }
         </section>
     }
+}
+
+/// A peak may be narrower than a pixel, so a click beside one selects it.
+fn clicked(desk: &Desk, x: f64, pixel: f64) -> Action {
+    let is_near = |peak: &Sighting| (desk.analysis.place(peak.channel) - x).abs() <= REACH * pixel;
+    let strongest =
+        desk.analysis.peaks().into_iter().filter(is_near).max_by(|a, b| a.area.total_cmp(&b.area));
+    Action::Select(Some(strongest.map_or(desk.channel(x), |peak| peak.channel)))
 }
 
 fn dragged(desk: &Desk, handle: Handle) -> Action {

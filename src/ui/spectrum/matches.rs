@@ -35,8 +35,9 @@ pub fn Matches(desk: &Desk) -> Html {
             is_valid
         };
         let energy = at.map(|at| matching.anchors[at].energy.to_string()).unwrap_or_default();
-        let residual =
-            at.and_then(|at| fitted?.residuals.get(at)).map_or("–".to_owned(), |&off| fixed(off, 2));
+        let residual = at
+            .and_then(|at| fitted?.residuals.get(at))
+            .map_or("–".to_owned(), |&off| fixed((1e3 * off).round() / 1e3 + 0.0, 3).replace('-', "−"));
         is_listed.then(|| html! {
             <tr key={channel.to_string()}>
                 <th scope="row">{ place.as_str() }</th>

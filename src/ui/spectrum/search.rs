@@ -30,8 +30,8 @@ pub fn SearchCard(desk: &Desk) -> Html {
         }
         Rule::Plain { height, spacing } => html! {
             <div class="pair">
-                { field("Least height / counts", height.to_string(), desk.try_act(move |text| Ok(set(Rule::Plain { height: number(text)?, spacing })))) }
-                { field("Least spacing / channels", spacing.to_string(), desk.try_act(move |text| Ok(set(Rule::Plain { height, spacing: whole(text)?.max(1) as usize })))) }
+                { field("Least height", height.to_string(), desk.try_act(move |text| Ok(set(Rule::Plain { height: number(text)?, spacing })))) }
+                { field("Least spacing / ch", spacing.to_string(), desk.try_act(move |text| Ok(set(Rule::Plain { height, spacing: whole(text)?.max(1) as usize })))) }
             </div>
         },
     };

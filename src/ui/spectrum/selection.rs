@@ -56,7 +56,7 @@ pub fn Selection(desk: &Desk) -> Html {
                     { button("Close", desk.act(|_| Action::Select(None))) }
                 </span>
             </div>
-            <FigureView key={from[0]} {figure} title={title.clone()} description={format!("{title}: {shape}")}>
+            <FigureView key={part.region.guesses.first().map_or(0, |guess| guess.channel as usize)} {figure} title={title.clone()} description={format!("{title}: {shape}")}>
                 <span class="hint">{ shape.as_str() }</span>
             </FigureView>
             if let Some(trouble) = part.trouble() { <p class="notice warning">{ trouble }</p> }

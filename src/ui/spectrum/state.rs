@@ -155,7 +155,7 @@ impl State {
 
     fn show(&mut self, project: Shared<Project>) {
         self.halt.take_if(|_| project.spectrum != self.project.spectrum);
-        (self.project, self.is_fluid) = (project, false);
+        (self.project, self.is_fluid, self.refusal) = (project, false, None);
     }
 }
 
