@@ -70,6 +70,7 @@ impl Draft {
         if shape.components.iter().any(|component| !component.has_own_width) {
             // The search measured the whole peak, which is wider than a core with tails.
             let doubt = resolution.doubt(middle).hypot(if shape.tails == Tails::None { 0.0 } else { 0.08 });
+            let doubt = doubt.max(if resolution.is_tentative { 0.25 } else { 0.1 });
             let (sigma, doubt) = match stretch.is_narrow() {
                 // And a channel's own width is a part of what it measured.
                 true => ((resolution.sigma(middle).powi(2) - 1.0 / 12.0).sqrt(), doubt.hypot(0.1)),
@@ -165,12 +166,12 @@ impl Draft {
         if kind != Background::Flat {
             // A continuum changes over a good part of the energy itself.
             let (span, seen) = ((half / middle).min(0.5), 0.5 * (right / left).ln());
-            let spread = significant((0.05 + 3.0 * span).max(seen.abs()), 2);
+            let spread = significant((0.03 + 3.0 * span).max(seen.abs()), 2);
             self.prior("slope", &format!("normal(0, {spread})"), 0.5 * seen, "of its logarithm, in x");
             self.body.push(format!("x = (channel - {middle}) / {half}  # from -1 to 1"));
             formula += " * exp(slope * x";
             if kind == Background::Curved {
-                let spread = significant((0.04 + 1.5 * span).max(0.5 * seen.abs()), 2);
+                let spread = significant((0.005 + 1.5 * span).max(0.3 * seen.abs()), 2);
                 self.prior("bend", &format!("normal(0, {spread})"), 0.0, "its curvature");
                 formula += " + bend * x^2";
             }

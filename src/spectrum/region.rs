@@ -32,7 +32,7 @@ pub struct Region {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Guess {
     pub channel: f64,
-    /// The detector's resolution there.
+    /// The detector's resolution there, unless the peak is plainly wider.
     pub sigma: f64,
 }
 
@@ -40,7 +40,7 @@ impl Guess {
     /// How far to each side its region should go. The continuum under a narrow peak is simple for many
     /// widths, and that under a broad one is not.
     pub(super) fn reach(&self) -> f64 {
-        (0.06 * self.channel).clamp(3.2 * self.sigma, 7.0 * self.sigma).max(3.2 * self.sigma + 3.0)
+        (0.06 * self.channel).clamp(4.4 * self.sigma, 7.0 * self.sigma).max(3.2 * self.sigma + 3.0)
     }
 
     /// Beyond this it adds next to nothing.

@@ -8,6 +8,8 @@ pub struct Resolution {
     pub terms: [f64; 3],
     /// The lowest and highest channels at which a peak bears it out.
     pub known: [f64; 2],
+    /// Whether it rests on one peak, which could be a blend.
+    pub is_tentative: bool,
 }
 
 /// A narrower peak lies in one channel, and cannot be told from a fault of the electronics.
@@ -34,7 +36,7 @@ impl Resolution {
     pub fn typical(n_channels: usize) -> Self {
         let n = n_channels as f64;
         let terms = if n_channels > 2048 { [n * n * 4e-8, n * 1.5e-4, 0.0] } else { [0.0, n * 3e-4, 0.0] };
-        Self { terms, known: [0.0; 2] }
+        Self::unproven(terms)
     }
 
     /// The curve that the weightiest of the widths agree on. Blends and humps are wider than it, and
@@ -54,7 +56,7 @@ impl Resolution {
                         (1.0 - constant) * (1.0 - quadratic) / n,
                         (1.0 - constant) * quadratic / (n * n),
                     ];
-                    let form = Self { terms, known: [0.0; 2] };
+                    let form = Self::unproven(terms);
                     let curve =
                         form.scaled(anchor.sigma / form.variance(anchor.channel).sqrt()).centred(widths);
                     let oddness = 0.02 * idx.abs_diff(usual) as f64 + 0.1 * (quadratic - 0.2).abs();
@@ -67,9 +69,14 @@ impl Resolution {
         }
         let (_, curve) = best?;
         let agreeing = widths.iter().filter(|width| curve.vote(width) > 0.3 * width.weight);
+        let is_tentative = agreeing.clone().filter(|width| width.weight > 0.35 * most).count() < 2;
         let known = agreeing
             .fold([n, 0.0], |[low, high], width| [low.min(width.channel), f64::max(high, width.channel)]);
-        Some(Self { known, ..curve })
+        Some(Self { known, is_tentative, ..curve })
+    }
+
+    fn unproven(terms: [f64; 3]) -> Self {
+        Self { terms, known: [0.0; 2], is_tentative: true }
     }
 
     fn scaled(self, factor: f64) -> Self {
@@ -107,6 +114,11 @@ impl Resolution {
         (0.07 + 0.12 * beyond).min(0.5)
     }
 
+    /// Whether peaks here are as broad as a scintillator's.
+    pub fn is_coarse(&self, channel: f64) -> bool {
+        self.sigma(channel) > 0.012 * channel
+    }
+
     /// Whether a bump could be a photopeak. `contrast` is its height over what lies under it.
     ///
     /// A continuum has humps of its own, which are wider than the resolution or low. Both tests are
@@ -114,7 +126,7 @@ impl Resolution {
     pub fn allows(&self, channel: f64, sigma: f64, contrast: f64) -> bool {
         let (expected, slack) = (self.sigma(channel), (2.0 * self.doubt(channel)).exp());
         let coarseness = expected / channel.max(1.0);
-        let widest = slack * (0.018 / coarseness).clamp(if contrast > 1.0 { 1.7 } else { 1.25 }, 2.4);
-        (0.65 / slack..widest).contains(&(sigma / expected)) && contrast > (2.0 * coarseness).min(0.12)
+        let widest = slack * if contrast > 1.0 { 2.6 } else { (0.018 / coarseness).clamp(1.33, 2.6) };
+        (0.55 / slack..widest).contains(&(sigma / expected)) && contrast > (2.0 * coarseness).min(0.12)
     }
 }

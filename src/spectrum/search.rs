@@ -5,7 +5,7 @@ mod sums;
 mod usable;
 
 use super::region::{Guess, Survey};
-use super::resolution::Resolution;
+use super::resolution::{Resolution, Width};
 use crate::math::special::phi_inverse;
 use serde::{Deserialize, Serialize};
 use sums::Sums;
@@ -25,7 +25,8 @@ pub enum Rule {
 pub fn search(counts: &[u32], rule: &Rule) -> Survey {
     let usable = usable::range(counts);
     let sums = Sums::new(counts, usable);
-    let measured = Resolution::through(&bumps::widths(&sums), counts.len());
+    let widths = bumps::widths(&sums);
+    let measured = Resolution::through(&widths, counts.len());
     let resolution = measured.unwrap_or(Resolution::typical(counts.len()));
     let mut places: Vec<(f64, f64)> = match *rule {
         Rule::Automatic => measured.map_or(Vec::new(), |resolution| along(&sums, &resolution)),
@@ -37,7 +38,15 @@ pub fn search(counts: &[u32], rule: &Rule) -> Survey {
         let least = places.iter().map(|place| place.1).fold(f64::INFINITY, f64::min);
         places.remove(places.iter().rposition(|place| place.1 <= least).unwrap_or(0));
     }
-    let guess = |&(channel, _): &(f64, f64)| Guess { channel, sigma: resolution.sigma(channel) };
+    let guess = |&(channel, _): &(f64, f64)| {
+        // A line that is broadened, as the annihilation line is, needs a wider region.
+        let sigma = resolution.sigma(channel);
+        let is_its_own = |width: &&Width| {
+            (width.channel - channel).abs() < sigma && (1.4..3.0).contains(&(width.sigma / sigma))
+        };
+        let own = widths.iter().find(is_its_own).filter(|_| !resolution.is_coarse(channel));
+        Guess { channel, sigma: own.map_or(sigma, |width| width.sigma) }
+    };
     Survey::new(resolution, usable, &places.iter().map(guess).collect::<Vec<_>>())
 }
 

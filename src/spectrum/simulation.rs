@@ -7,7 +7,7 @@ use rand_distr::{Distribution, Poisson};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::{SQRT_2, TAU};
 
-use super::{FWHM_PER_SIGMA, backscatter_energy};
+use super::{ELECTRON_KEV, FWHM_PER_SIGMA, backscatter_energy};
 
 /// Energies are in keV.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -98,7 +98,7 @@ impl Detector {
         // The Klein-Nishina formula, by the energy that the electron takes.
         let recoil = move |energy: f64| {
             let ratio = 1.0 - energy.clamp(0.0, edge) / line;
-            let cosine = 1.0 - (1.0 / ratio - 1.0) * super::ELECTRON_KEV / line;
+            let cosine = 1.0 - (1.0 / ratio - 1.0) * ELECTRON_KEV / line;
             ratio + 1.0 / ratio - 1.0 + cosine * cosine
         };
         let total =

@@ -3,6 +3,7 @@
 
 mod formats;
 mod study;
+mod peaks;
 
 use credence::data::spectrum::{Spectrum, read_spectra};
 use std::path::PathBuf;

@@ -67,6 +67,8 @@ pub enum Command {
         #[command(flatten)]
         options: FitOptions,
     },
+    /// Find and fit the peaks of a gamma-ray spectrum, and print their table
+    Peaks(crate::peaks::Options),
     /// Show how a table or a spectrum is read
     Read {
         file: PathBuf,

@@ -1,6 +1,7 @@
 //! The `credence` command: the page's engine, from a terminal.
 
 mod arguments;
+mod peaks;
 mod spectra;
 mod tables;
 mod text;
@@ -52,6 +53,7 @@ fn run(command: Command) -> Result<Vec<u8>, String> {
             if output.json { format!("{:#}", json!(comparison)) } else { text::comparison(&comparison) }
         }
         Command::Simulate { model, options } => return simulate(&model, &options),
+        Command::Peaks(options) => peaks::run(&options)?,
         Command::Read { file, kind, tables, json } => read(&file, kind, &tables, json)?,
     };
     Ok((text + "\n").into_bytes())

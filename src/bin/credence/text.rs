@@ -6,7 +6,7 @@ use credence::math::stats::significant;
 use credence::project::{Comparison, Findings, wording};
 
 /// Columns padded to a common width. Control characters in users' text would act on the terminal.
-fn aligned(header: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> String {
+pub fn aligned(header: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> String {
     let header = header.iter().map(|cell| cell.as_ref().to_owned()).collect();
     let rows: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
@@ -21,11 +21,11 @@ fn aligned(header: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn bullets<'a>(sentences: impl IntoIterator<Item = &'a String>) -> String {
+pub fn bullets<'a>(sentences: impl IntoIterator<Item = &'a String>) -> String {
     sentences.into_iter().map(|sentence| format!("- {sentence}")).collect::<Vec<_>>().join("\n")
 }
 
-fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 

@@ -1,12 +1,13 @@
 //! The table of peaks. Fits are in channels, so a new calibration or live time needs only a new table.
 
 mod forms;
+mod scatter;
 
 use super::fitting::{FittedPeak, Limit, RegionFit};
 use crate::infer::Estimate;
 use crate::spectrum::FWHM_PER_SIGMA;
 use crate::spectrum::calibration::{Calibration, Sighting};
-use crate::spectrum::lines::Source;
+use crate::spectrum::lines::{self, Identity, Source};
 use crate::spectrum::resolution::{Resolution, Width};
 
 /// One spectrum's fits, as many as are finished.
@@ -25,6 +26,8 @@ pub struct PeakTable {
     pub rows: Vec<Row>,
     pub total: Areas,
     pub limits: Vec<LimitRow>,
+    /// A sentence on each fitted bump that is left out, because the calibration shows it to be scatter.
+    pub notes: Vec<String>,
     /// Points along the smooth curve of FWHM against energy. Empty with fewer than two peaks.
     pub resolution: Vec<[f64; 2]>,
 }
@@ -91,6 +94,40 @@ impl Measured<'_> {
         self.calibration.map_or(1.0, |calibration| calibration.slope(channel))
     }
 
+    fn unnamed_rows(&self) -> impl Iterator<Item = Row> {
+        self.peaks().map(|(region, peak)| self.row(region, peak))
+    }
+
+    /// With a sentence on each that is left out.
+    fn rows(&self, sources: &[&Source]) -> (Vec<Row>, Vec<String>) {
+        let all: Vec<Row> = self.unnamed_rows().collect();
+        let Some(calibration) = self.calibration else { return (all, Vec::new()) };
+        let (mut rows, mut peaks, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        for (row, (_, peak)) in all.iter().zip(self.peaks()) {
+            if let Some(note) = scatter::explain(row, &all) {
+                notes.push(note);
+            } else {
+                rows.push(row.clone());
+                peaks.push(peak.sighting());
+            }
+        }
+        for (row, identity) in
+            rows.iter_mut().zip(lines::identify(&peaks, calibration, sources, self.n_channels))
+        {
+            row.line = identity.map(|identity| identity.to_string());
+        }
+        (rows, notes)
+    }
+
+    /// The sum of the rows' net areas. A whole region's is better known than its parts suggest.
+    fn net_total(&self, rows: &[Row]) -> Estimate {
+        let of_region = |(region, fit): (usize, &&RegionFit)| {
+            let areas = || rows.iter().filter(|row| row.region == region).map(|row| row.areas.net);
+            if areas().count() == fit.peaks.len() { Some(fit.total) } else { sum(areas()) }
+        };
+        sum(self.fits.iter().enumerate().filter_map(of_region)).unwrap_or_default()
+    }
+
     fn row(&self, region: usize, peak: &FittedPeak) -> Row {
         let Estimate { value: channel, error } = peak.centre;
         let error = self.calibration.map_or(error, |calibration| calibration.energy_sd(channel, error));
@@ -134,12 +171,9 @@ impl Measured<'_> {
 
 impl PeakTable {
     /// The rates of `background`'s peaks are subtracted. `sources` are preferred in naming lines.
-    pub fn new(measured: &Measured, background: Option<&Measured>, _sources: &[&Source]) -> Self {
-        let mut rows: Vec<Row> = measured.peaks().map(|(region, peak)| measured.row(region, peak)).collect();
-        for under in background
-            .into_iter()
-            .flat_map(|found| found.peaks().map(|(region, peak)| found.row(region, peak)))
-        {
+    pub fn new(measured: &Measured, background: Option<&Measured>, sources: &[&Source]) -> Self {
+        let (mut rows, notes) = measured.rows(sources);
+        for under in background.into_iter().flat_map(|found| found.unnamed_rows()) {
             // Each goes to one row only, so that it is subtracted once.
             let distance = |row: &Row| {
                 (row.energy.value - under.energy.value).abs() / row.fwhm.value.max(under.fwhm.value)
@@ -157,14 +191,20 @@ impl PeakTable {
             }
         }
         let total = measured.areas(
-            sum(measured.fits.iter().map(|fit| fit.total)).unwrap_or_default(),
+            measured.net_total(&rows),
             sum(rows.iter().map(|row| row.areas.gross)).unwrap_or_default(),
             sum(rows.iter().filter_map(|row| row.areas.background_rate)),
         );
         let limit = |(region, fit): (usize, &&RegionFit)| {
             let Limit { channel, area } = fit.limit?;
             let rate = measured.live_time.map(|seconds| area / seconds);
-            Some(LimitRow { region, channel, energy: measured.energy(channel), area, rate, line: None })
+            let energy = measured.energy(channel);
+            let mut known =
+                sources.iter().flat_map(|source| source.lines).filter(|_| measured.calibration.is_some());
+            let line = known.find(|line| (line.energy - energy).abs() < 0.01);
+            let line =
+                line.map(|line| Identity { label: line.emitter.to_owned(), energy: line.energy }.to_string());
+            Some(LimitRow { region, channel, energy, area, rate, line })
         };
         Self {
             is_calibrated: measured.calibration.is_some(),
@@ -172,6 +212,7 @@ impl PeakTable {
             total,
             limits: measured.fits.iter().enumerate().filter_map(limit).collect(),
             resolution: measured.resolution(),
+            notes,
         }
     }
 
@@ -189,10 +230,6 @@ pub fn absent_lines(
     n_channels: usize,
 ) -> Vec<f64> {
     let peaks: Vec<Sighting> = fits.iter().flat_map(|fit| &fit.peaks).map(FittedPeak::sighting).collect();
-    let channels = sources
-        .iter()
-        .flat_map(|source| source.lines)
-        .map(|line| calibration.channel(line.energy, n_channels));
-    let is_bare = |channel: &f64| peaks.iter().all(|peak| (peak.channel - channel).abs() > peak.fwhm);
-    channels.filter(|channel| (0.0..n_channels as f64).contains(channel)).filter(is_bare).collect()
+    let absent = sources.iter().flat_map(|source| lines::absent(&peaks, calibration, source, n_channels));
+    absent.map(|line| calibration.channel(line.energy, n_channels)).collect()
 }

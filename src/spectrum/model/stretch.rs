@@ -44,9 +44,8 @@ impl Stretch {
         (self.group * self.channels.len()) as f64 / 2.0
     }
 
-    /// Whether its peaks are as broad as a scintillator's.
-    pub(super) fn is_coarse(&self) -> bool {
-        self.resolution.sigma(self.middle()) > 0.012 * self.middle()
+    pub fn is_coarse(&self) -> bool {
+        self.resolution.is_coarse(self.middle())
     }
 
     /// Whether a peak changes so much across a channel that its middle cannot stand for it.

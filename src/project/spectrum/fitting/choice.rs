@@ -1,6 +1,7 @@
 //! Choosing a region's shape by the evidence, one change at a time.
 
 use super::trial::Trial;
+use crate::math::stats::log_sum_exp;
 use crate::spectrum::model::{Background, Component, Role, Shape, Stretch, Tails};
 use crate::spectrum::region::Region;
 
@@ -15,24 +16,35 @@ pub struct Contest<'r> {
     tried: Vec<Shape>,
 }
 
-/// Minus the logarithm of a shape's prior probability, but for a constant. A peak pays for all the
-/// places where one was looked for.
-fn cost(trial: &Trial, stretch: &Stretch) -> f64 {
-    let shape = &trial.shape;
+/// Minus the logarithm of a shape's prior probability, but for a constant.
+fn cost(shape: &Shape, stretch: &Stretch) -> f64 {
     let of_component = |component: &Component| {
-        let presence = match component.role {
-            Role::Found => 3.0 + 5.0 * trial.faintness(component, stretch),
-            Role::Added => 5.0 + 5.0 * trial.faintness(component, stretch),
-            Role::Neighbour | Role::Expected => 0.0,
-        };
+        let presence = if matches!(component.role, Role::Found | Role::Added) { 2.5 } else { 0.0 };
         presence + if component.has_own_width { 3.0 } else { 0.0 }
     };
     let tails = match shape.tails {
-        Tails::None | Tails::Low => 0.0,
-        Tails::High | Tails::Both => 2.5,
+        Tails::None => 0.0,
+        Tails::Low => 0.5,
+        Tails::High | Tails::Both => 3.0,
     };
-    let background = if shape.background == Background::Edged { 2.5 } else { 0.0 };
+    let background = match shape.background {
+        // A narrow peak seldom lies on an edge.
+        Background::Edged if !stretch.is_coarse() && !shape.components.is_empty() => 7.0,
+        Background::Edged => 2.5,
+        _ => 0.0,
+    };
     shape.components.iter().map(of_component).sum::<f64>() + tails + background
+}
+
+/// The further log odds that a trial's peaks need before they are claimed. A spectrum has many places
+/// where noise or the continuum could pass for one.
+fn caution(trial: &Trial, stretch: &Stretch) -> f64 {
+    let of_component = |component: &Component| match component.role {
+        Role::Found => 1.0 + 4.0 * trial.faintness(component, stretch),
+        Role::Added => 3.0 + 4.0 * trial.faintness(component, stretch),
+        Role::Neighbour | Role::Expected => 0.0,
+    };
+    trial.shape.components.iter().map(of_component).sum()
 }
 
 impl<'r> Contest<'r> {
@@ -84,25 +96,23 @@ impl<'r> Contest<'r> {
         self.trials.iter().map(|trial| trial.dispersion(self.stretch)).fold(f64::INFINITY, f64::min)
     }
 
-    /// The log posterior probability of each trial, with the likelihood tempered for any misfit.
-    fn scores(&self) -> Vec<f64> {
-        let discount = 1.0 - 1.0 / self.dispersion();
-        let score = |trial: &Trial| {
-            trial.local.log_evidence - discount * trial.local.log_likelihood - cost(trial, self.stretch)
-        };
-        self.trials.iter().map(score).collect()
+    /// The trials that `offset` has a log weight for, with their probabilities, the most probable first.
+    /// The likelihood is tempered for any misfit.
+    fn ranked_by(&self, offset: &dyn Fn(&Trial) -> Option<f64>) -> Vec<(&Trial, f64)> {
+        let (discount, mut ranked) = (1.0 - 1.0 / self.dispersion(), Vec::<(&Trial, f64)>::new());
+        for (trial, offset) in self.trials.iter().filter_map(|trial| Some((trial, offset(trial)?))) {
+            let score = trial.local.log_evidence
+                - discount * trial.local.log_likelihood
+                - cost(&trial.shape, self.stretch)
+                + offset;
+            ranked.insert(ranked.partition_point(|other| other.1 >= score), (trial, score));
+        }
+        let total = log_sum_exp(&ranked.iter().map(|(_, score)| *score).collect::<Vec<_>>());
+        ranked.into_iter().map(|(trial, score)| (trial, (score - total).exp())).collect()
     }
 
-    /// With their probabilities, the most probable first.
     fn ranked(&self) -> Vec<(&Trial, f64)> {
-        let scores = self.scores();
-        let total = crate::math::stats::log_sum_exp(&scores);
-        let mut ranked: Vec<(&Trial, f64)> = Vec::new();
-        for (trial, score) in self.trials.iter().zip(scores) {
-            let probability = (score - total).exp();
-            ranked.insert(ranked.partition_point(|other| other.1 >= probability), (trial, probability));
-        }
-        ranked
+        self.ranked_by(&|trial| Some(-caution(trial, self.stretch)))
     }
 
     pub fn best(&self) -> &Trial {
@@ -120,18 +130,22 @@ impl<'r> Contest<'r> {
         choices
     }
 
-    /// The likely shapes that have the best one's peaks, with their probabilities among themselves.
+    /// The likely shapes that have the best one's peaks, with their probabilities. One with a further peak
+    /// is among them, since a neighbour that is too doubtful to claim still makes an area uncertain.
     pub fn rivals(&self) -> Vec<(&Trial, f64)> {
         const MAX_RIVALS: usize = 6;
-        let mut rivals = self.ranked();
-        let peaks = |trial: &Trial| {
-            trial.shape.components.iter().map(|at| (at.number, at.channel)).collect::<Vec<_>>()
+        let best = self.best();
+        let has_its_peaks = |trial: &Trial| {
+            let has = |peak: &Component| {
+                trial.shape.components.iter().any(|at| (at.number, at.channel) == (peak.number, peak.channel))
+            };
+            best.shape.components.iter().all(has).then_some(0.0)
         };
-        let (best, most) = (peaks(rivals[0].0), rivals[0].1);
-        rivals.retain(|(trial, probability)| peaks(trial) == best && *probability > 0.04 * most);
+        let mut rivals = self.ranked_by(&has_its_peaks);
+        let least = 0.04 * rivals[0].1;
+        rivals.retain(|rival| rival.1 > least);
         rivals.truncate(MAX_RIVALS);
-        let total: f64 = rivals.iter().map(|rival| rival.1).sum();
-        rivals.into_iter().map(|(trial, probability)| (trial, probability / total)).collect()
+        rivals
     }
 
     /// Fits a shape, starting from the best so far but for `changes`.
@@ -178,7 +192,7 @@ impl<'r> Contest<'r> {
                     self.attempt(Shape { background, ..tailed.clone() }, &[]);
                 }
             }
-            if self.best().excess() > 0.0 {
+            if self.best().excess() > 0.0 || self.stretch.is_coarse() {
                 self.try_edges(tailed, &[-0.6, 0.0, 0.6]);
             }
             if self.best().shape == before {
@@ -300,7 +314,7 @@ impl<'r> Contest<'r> {
             let skew = self.pattern(best, centre, sigma, |z| z * (z * z - 3.0) * (-0.5 * z * z).exp());
             let has_long_tail =
                 ["tail", "high_tail"].iter().any(|name| best.value(name).is_some_and(|share| share > 0.2));
-            if is_wide || skew.abs() > 2.0 || has_long_tail {
+            if is_wide || skew.abs() > 2.0 || has_long_tail || resolution.is_tentative {
                 for side in [-1.0, 1.0] {
                     let mut shape = with(centre + side * 1.6 * sigma, Some(parent));
                     shape.tails = shape.tails.min(Tails::Low);
@@ -308,7 +322,7 @@ impl<'r> Contest<'r> {
                         (parent.name("area"), 0.75 * area),
                         (parent.name("centre"), centre - side * 0.3 * sigma),
                         (format!("area{number}"), 0.25 * area),
-                        ("sigma".to_owned(), resolution.sigma(self.stretch.middle())),
+                        ("sigma".to_owned(), resolution.sigma(self.stretch.middle()).min(0.8 * sigma)),
                         ("tail".to_owned(), 0.08),
                     ];
                     attempts.push((shape, changes));

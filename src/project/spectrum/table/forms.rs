@@ -52,7 +52,7 @@ impl PeakTable {
             numbers.chain([name, note].map(str::to_owned)).collect()
         };
         let peak = |row: &Row| {
-            let note = if row.is_flagged { "Poor fit" } else { "" };
+            let note = if row.is_flagged { "In doubt" } else { "" };
             line(
                 &mut row.named().map(|(_, estimate)| shown(estimate)),
                 row.line.as_deref().unwrap_or(""),
@@ -96,6 +96,7 @@ impl PeakTable {
             "unit": self.unit(),
             "peaks": self.rows.iter().map(peak).collect::<Vec<_>>(),
             "total": object(&mut self.total.named().into_iter()),
+            "notes": self.notes,
             "upper_limits": self.limits.iter().map(limit).collect::<Vec<_>>(),
         })
     }
