@@ -172,10 +172,10 @@ fn split<'g>(guesses: &'g [Guess], groups: &mut Vec<&'g [Guess]>) {
     let gap = |idx: usize| {
         let (below, above) = (guesses[idx - 1], guesses[idx]);
         (above.channel - below.channel)
-            / (0.45 * (below.reach() + above.reach())).max(below.wing() + above.wing())
+            / (0.72 * (below.reach() + above.reach())).max(1.2 * (below.wing() + above.wing()))
     };
     match (1..guesses.len()).max_by(|&a, &b| gap(a).total_cmp(&gap(b))) {
-        Some(idx) if gap(idx) > 1.2 || guesses.len() > MAX_GUESSES => {
+        Some(idx) if gap(idx) > 1.0 || guesses.len() > MAX_GUESSES => {
             split(&guesses[..idx], groups);
             split(&guesses[idx..], groups);
         }

@@ -127,6 +127,6 @@ impl Resolution {
         let (expected, slack) = (self.sigma(channel), (2.0 * self.doubt(channel)).exp());
         let coarseness = expected / channel.max(1.0);
         let widest = slack * if contrast > 1.0 { 2.6 } else { (0.018 / coarseness).clamp(1.33, 2.6) };
-        (0.55 / slack..widest).contains(&(sigma / expected)) && contrast > (2.0 * coarseness).min(0.12)
+        (0.45..widest).contains(&(sigma / expected)) && contrast > (2.0 * coarseness).min(0.12)
     }
 }

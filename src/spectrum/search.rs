@@ -39,12 +39,12 @@ pub fn search(counts: &[u32], rule: &Rule) -> Survey {
         places.remove(places.iter().rposition(|place| place.1 <= least).unwrap_or(0));
     }
     let guess = |&(channel, _): &(f64, f64)| {
-        // A line that is broadened, as the annihilation line is, needs a wider region.
+        // A line that is broadened, as the annihilation line is, needs a wider region. A faint hump does not.
         let sigma = resolution.sigma(channel);
         let is_its_own = |width: &&Width| {
             (width.channel - channel).abs() < sigma && (1.4..3.0).contains(&(width.sigma / sigma))
         };
-        let own = widths.iter().find(is_its_own).filter(|_| !resolution.is_coarse(channel));
+        let own = widths.iter().find(is_its_own).filter(|width| !resolution.is_coarse(channel) || width.weight > 0.3 * widths[0].weight);
         Guess { channel, sigma: own.map_or(sigma, |width| width.sigma) }
     };
     Survey::new(resolution, usable, &places.iter().map(guess).collect::<Vec<_>>())

@@ -1,6 +1,7 @@
 //! Fitting one region through the engine: choosing its shape, and averaging over the doubt that is left.
 
 mod choice;
+mod moves;
 mod trial;
 
 use crate::infer::{Estimate, Weighted};
@@ -120,7 +121,7 @@ impl RegionJob {
 
     pub fn fit(&self) -> Result<RegionFit, String> {
         let stretch = self.stretch()?;
-        let contest = Contest::run(&self.region, &stretch).ok_or("No model fits these counts.")?;
+        let contest = moves::explore(&self.region, &stretch).ok_or("No model fits these counts.")?;
         let (best, dispersion) = (contest.best(), contest.dispersion());
         let shares = self.shares(&contest);
         let (curve, background) = best.curves(self.region.first, self.region.last, &stretch);
@@ -163,7 +164,7 @@ impl RegionJob {
             chi_squared: best.chi_squared,
             dof: best.dof,
             trouble: trouble(best, &shares, dispersion),
-            text: model::write(&stretch, &best.shape).text,
+            text: model::write(&stretch, &best.shape.renumbered()).text,
             curve,
             background,
         })

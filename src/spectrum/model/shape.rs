@@ -2,7 +2,7 @@
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Shape {
-    /// In order of channel.
+    /// In order of channel, but for an expected line, which is last.
     pub components: Vec<Component>,
     pub background: Background,
     pub tails: Tails,
@@ -48,6 +48,11 @@ pub enum Tails {
 }
 
 impl Component {
+    /// Whether the evidence may do without it.
+    pub fn is_optional(&self) -> bool {
+        matches!(self.role, Role::Found | Role::Added)
+    }
+
     pub fn name(&self, stem: &str) -> String {
         format!("{stem}{}", self.number)
     }
@@ -70,6 +75,21 @@ impl Tails {
 }
 
 impl Shape {
+    pub fn optional(&self) -> impl Iterator<Item = &Component> {
+        self.components.iter().filter(|component| component.is_optional())
+    }
+
+    pub fn with_own_width(&self, component: &Component, has_own_width: bool) -> Self {
+        let changed = |&other: &Component| if other.number == component.number { Component { has_own_width, ..other } } else { other };
+        Self { components: self.components.iter().map(changed).collect(), ..*self }
+    }
+
+    /// With its components numbered from 1, for people to read.
+    pub fn renumbered(&self) -> Self {
+        let numbered = self.components.iter().zip(1..).map(|(&component, number)| Component { number, ..component });
+        Self { components: numbered.collect(), ..*self }
+    }
+
     /// As in "2 peaks with a low tail on a stepped background".
     pub fn words(&self) -> String {
         let own = || self.components.iter().filter(|component| component.role != Role::Neighbour);

@@ -17,7 +17,7 @@ pub struct Stretch {
 impl Stretch {
     /// `counts` are the region's own. Any that do not fill the last row are left out.
     pub fn new(region: &Region, counts: &[u32]) -> Self {
-        const ROWS_PER_SIGMA: f64 = 3.0;
+        const ROWS_PER_SIGMA: f64 = 2.0;
         let group = ((region.resolution.sigma(region.first as f64) / ROWS_PER_SIGMA) as usize)
             .min(counts.len() / 20)
             .max(1);

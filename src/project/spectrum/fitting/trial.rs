@@ -4,14 +4,18 @@ use crate::infer::Local;
 use crate::math::dot;
 use crate::math::special::chi_squared_tail;
 use crate::model::{Model, Source};
+use crate::spectrum::FWHM_PER_SIGMA;
 use crate::spectrum::model::{self, Component, Role, Shape, Stretch, Tails};
 use std::f64::consts::TAU;
+
+/// A single count where next to none is expected would otherwise outweigh every other row.
+const MIN_VARIANCE: f64 = 0.3;
 
 pub struct Trial {
     pub shape: Shape,
     pub local: Local,
     /// The best fit in each row.
-    pub means: Vec<f64>,
+    means: Vec<f64>,
     pub chi_squared: f64,
     pub dof: usize,
     /// That of χ² if the model is right, which is above 2 dof where counts are few.
@@ -34,8 +38,8 @@ impl Trial {
         let local = Local::climb(model, &start)?;
         let means =
             local.model().observations().next()?.curve_at_rows().run(&local.values[..start.len()]).to_vec();
-        // A single count where next to none is expected would otherwise outweigh every other row.
-        let variances = || means.iter().map(|mean| mean.max(0.3));
+        
+        let variances = || means.iter().map(|mean| mean.max(MIN_VARIANCE));
         let residuals = stretch.counts.iter().zip(&means).zip(variances());
         let residuals: Vec<f64> =
             residuals.map(|((count, mean), variance)| (count - mean) / variance.sqrt()).collect();
@@ -70,7 +74,7 @@ impl Trial {
     pub fn peak(&self, component: &Component) -> [f64; 3] {
         let [area, top, fwhm] =
             ["area", "top", "fwhm"].map(|stem| self.local.values[self.index(component, stem)]);
-        [area, top, fwhm / crate::spectrum::FWHM_PER_SIGMA]
+        [area, top, fwhm / FWHM_PER_SIGMA]
     }
 
     /// Roughly how many standard deviations a component's area is above zero, were it alone.
@@ -110,12 +114,17 @@ impl Trial {
     pub fn is_peak(&self, component: &Component, stretch: &Stretch) -> bool {
         let [_, centre, sigma] = self.peak(component);
         let room = (stretch.half_width() - (centre - stretch.middle()).abs()) / sigma;
-        let contrast = self.contrast(component, stretch);
-        match component.role {
-            Role::Neighbour | Role::Expected => false,
-            Role::Found => room > 0.0 && stretch.resolution.allows(centre, sigma, contrast),
-            Role::Added => room > 1.5 && stretch.resolution.allows(centre, sigma, 0.5 * contrast),
-        }
+        let stands_out = |at: &Component| {
+            let ([_, centre, sigma], trust) = (self.peak(at), if at.role == Role::Added { 0.5 } else { 1.0 });
+            at.is_optional() && stretch.resolution.allows(centre, sigma, trust * self.contrast(at, stretch))
+        };
+        // One part of a blend must not be listed without the other, whose counts would be lost.
+        let is_partner = |other: &Component| {
+            !component.has_own_width && (self.peak(other)[1] - centre).abs() < 2.5 * sigma && stands_out(other)
+        };
+        component.is_optional()
+            && room > if component.role == Role::Added { 1.5 } else { 0.0 }
+            && (stands_out(component) || self.others(component).any(is_partner))
     }
 
     /// Whether every two peaks can be told apart. No detector gives exactly the model's shape, so a
@@ -130,6 +139,17 @@ impl Trial {
                 distance > 1.3 && area > least * other_area
             })
         })
+    }
+
+    /// How many standard deviations of a pattern in z = (channel − centre) / sigma the residuals hold.
+    pub fn residual(&self, stretch: &Stretch, centre: f64, sigma: f64, pattern: fn(f64) -> f64) -> f64 {
+        let (mut sum, mut variance) = (0.0, 1e-9);
+        for (row, count) in stretch.near(centre, 3.0 * sigma) {
+            let (weight, noise) = (pattern((stretch.channels[row] - centre) / sigma), self.means[row].max(MIN_VARIANCE));
+            sum += weight * (count - self.means[row]) / noise;
+            variance += weight * weight / noise;
+        }
+        sum / variance.sqrt()
     }
 
     /// How far χ² is above what chance often gives.
