@@ -133,7 +133,7 @@ impl Draft {
         let [area, centre, name] = ["area", "centre", "peak"].map(|stem| component.name(stem));
         let (guess, most) = stretch.area(component);
         let (comment, doubt) = match component.role {
-            Role::Found => ("net counts", 0.7),
+            Role::Found | Role::Chosen => ("net counts", 0.7),
             Role::Added => ("net counts", 1.0),
             Role::Neighbour => ("a peak outside the region, whose wing is inside", 0.2),
             Role::Expected => ("net counts of a line that is expected here", 0.25),

@@ -11,7 +11,8 @@ const MAX_GUESSES: usize = 5;
 pub struct Survey {
     pub resolution: Resolution,
     /// The first and last channels that count properly: past the threshold, and before any overflow.
-    pub usable: [usize; 2],
+    usable: [usize; 2],
+    n_channels: usize,
     /// In order, with no channel in two.
     pub regions: Vec<Region>,
 }
@@ -34,9 +35,15 @@ pub struct Guess {
     pub channel: f64,
     /// The detector's resolution there, unless the peak is plainly wider.
     pub sigma: f64,
+    /// Whether the user pointed at it, so that it is not the luckiest of many places.
+    pub is_chosen: bool,
 }
 
 impl Guess {
+    pub(super) fn new(channel: f64, sigma: f64) -> Self {
+        Self { channel, sigma, is_chosen: false }
+    }
+
     /// How far to each side its region should go. The continuum under a narrow peak is simple for many
     /// widths, and that under a broad one is not.
     pub(super) fn reach(&self) -> f64 {
@@ -57,7 +64,12 @@ impl Region {
 
 impl Survey {
     /// Groups the guesses, which are in order.
-    pub(super) fn new(resolution: Resolution, usable: [usize; 2], guesses: &[Guess]) -> Self {
+    pub(super) fn new(
+        resolution: Resolution,
+        usable: [usize; 2],
+        n_channels: usize,
+        guesses: &[Guess],
+    ) -> Self {
         let mut groups = Vec::new();
         split(guesses, &mut groups);
         let border = |below: &[Guess], above: &[Guess]| {
@@ -65,7 +77,7 @@ impl Survey {
             (below.channel + (above.channel - below.channel) * below.sigma / (below.sigma + above.sigma))
                 as usize
         };
-        let mut survey = Self { resolution, usable, regions: Vec::new() };
+        let mut survey = Self { resolution, usable, n_channels, regions: Vec::new() };
         for (idx, group) in groups.iter().enumerate() {
             let (mut first, mut last) = (survey.ends(&group[0])[0], survey.ends(&group[group.len() - 1])[1]);
             if idx > 0 {
@@ -74,7 +86,9 @@ impl Survey {
             if let Some(next) = groups.get(idx + 1) {
                 last = last.min(border(group, next));
             }
-            survey.regions.push(survey.region(first, last, guesses.iter().copied()));
+            if first <= last {
+                survey.regions.push(survey.region(first, last, guesses.iter().copied()));
+            }
         }
         survey
     }
@@ -94,7 +108,7 @@ impl Survey {
         let sigma = self.resolution.sigma(channel);
         let guess =
             self.most_prominent(counts, (channel - sigma) as usize, (channel + sigma).ceil() as usize);
-        let mut region = self.about(counts, guess);
+        let mut region = self.about(guess);
         if region.guesses.iter().all(|other| (other.channel - guess.channel).abs() > sigma) {
             add(&mut region.guesses, guess);
         }
@@ -102,12 +116,12 @@ impl Survey {
     }
 
     /// The region whose fit gives an upper limit on a line at this channel.
-    pub fn expecting(&self, counts: &[u32], channel: f64) -> Region {
-        Region { expected: Some(channel), ..self.about(counts, self.guess(channel)) }
+    pub fn expecting(&self, channel: f64) -> Region {
+        Region { expected: Some(channel), ..self.about(self.guess(channel)) }
     }
 
     fn guess(&self, channel: f64) -> Guess {
-        Guess { channel, sigma: self.resolution.sigma(channel) }
+        Guess { is_chosen: true, ..Guess::new(channel, self.resolution.sigma(channel)) }
     }
 
     fn guesses(&self) -> impl Iterator<Item = Guess> {
@@ -120,12 +134,13 @@ impl Survey {
     fn ends(&self, guess: &Guess) -> [usize; 2] {
         let [low, high] = self.usable;
         let channel = guess.channel.round() as usize;
-        let [low, high] = if (low..=high).contains(&channel) { [low, high] } else { [0, usize::MAX] };
+        let [low, high] =
+            if (low..=high).contains(&channel) { [low, high] } else { [0, self.n_channels - 1] };
         [-1.0, 1.0].map(|side| ((guess.channel + side * guess.reach()).round() as usize).clamp(low, high))
     }
 
     /// The guess's own stretch, widened to take in each found region whose peaks it touches.
-    fn about(&self, counts: &[u32], guess: Guess) -> Region {
+    fn about(&self, guess: Guess) -> Region {
         let [first, last] = self.ends(&guess);
         let is_touched = |region: &&Region| {
             let is_inside = |other: &Guess| (first as f64..=last as f64).contains(&other.channel);
@@ -134,8 +149,7 @@ impl Survey {
         let widen =
             |[first, last]: [usize; 2], region: &Region| [first.min(region.first), last.max(region.last)];
         let [first, last] = self.regions.iter().filter(is_touched).fold([first, last], widen);
-        let last = last.min(counts.len().saturating_sub(1));
-        self.region(first.min(last), last, self.guesses())
+        self.region(first, last, self.guesses())
     }
 
     fn region(&self, first: usize, last: usize, guesses: impl Iterator<Item = Guess>) -> Region {

@@ -7,6 +7,7 @@ mod usable;
 use super::region::{Guess, Survey};
 use super::resolution::{Resolution, Width};
 use crate::math::special::phi_inverse;
+use crate::math::stats::Sorted;
 use serde::{Deserialize, Serialize};
 use sums::Sums;
 
@@ -28,15 +29,25 @@ pub fn search(counts: &[u32], rule: &Rule) -> Survey {
     let widths = bumps::widths(&sums);
     let measured = Resolution::through(&widths, counts.len());
     let resolution = measured.unwrap_or(Resolution::typical(counts.len()));
-    let mut places: Vec<(f64, f64)> = match *rule {
-        Rule::Automatic => measured.map_or(Vec::new(), |resolution| along(&sums, &resolution)),
-        Rule::Plain { height, spacing } => {
-            plain(counts, height, spacing).into_iter().map(|at| (at as f64, f64::from(counts[at]))).collect()
-        }
+    let mut places = measured.map_or(Vec::new(), |resolution| along(&sums, &resolution));
+    let maxima = match *rule {
+        Rule::Automatic => None,
+        Rule::Plain { height, spacing } => Some(plain(counts, height, spacing)),
     };
-    while places.len() > MAX_GUESSES {
-        let least = places.iter().map(|place| place.1).fold(f64::INFINITY, f64::min);
-        places.remove(places.iter().rposition(|place| place.1 <= least).unwrap_or(0));
+    // The rule chooses the regions, but a lower peak inside one must still be fitted.
+    for &maximum in maxima.iter().flatten() {
+        let (channel, rank) = (maximum as f64, 1e9 + f64::from(counts[maximum]));
+        let idx = places.partition_point(|place| place.0 < channel - 1.5 * resolution.sigma(channel));
+        match places.get_mut(idx).filter(|place| place.0 < channel + 1.5 * resolution.sigma(channel)) {
+            Some(place) => place.1 = rank,
+            None => places.insert(idx, (channel, rank)),
+        }
+    }
+    if places.len() > MAX_GUESSES {
+        let ranks = Sorted::new(&places.iter().map(|place| place.1).collect::<Vec<_>>(), None);
+        let least = ranks.quantile(1.0 - MAX_GUESSES as f64 / places.len() as f64);
+        places.retain(|place| place.1 >= least);
+        places.truncate(MAX_GUESSES);
     }
     let guess = |&(channel, _): &(f64, f64)| {
         // A line that is broadened, as the annihilation line is, needs a wider region. A faint hump does not.
@@ -44,10 +55,18 @@ pub fn search(counts: &[u32], rule: &Rule) -> Survey {
         let is_its_own = |width: &&Width| {
             (width.channel - channel).abs() < sigma && (1.4..3.0).contains(&(width.sigma / sigma))
         };
-        let own = widths.iter().find(is_its_own).filter(|width| !resolution.is_coarse(channel) || width.weight > 0.3 * widths[0].weight);
-        Guess { channel, sigma: own.map_or(sigma, |width| width.sigma) }
+        let own = widths
+            .iter()
+            .find(is_its_own)
+            .filter(|width| !resolution.is_coarse(channel) || width.weight > 0.3 * widths[0].weight);
+        Guess::new(channel, own.map_or(sigma, |width| width.sigma))
     };
-    Survey::new(resolution, usable, &places.iter().map(guess).collect::<Vec<_>>())
+    let mut survey =
+        Survey::new(resolution, usable, counts.len(), &places.iter().map(guess).collect::<Vec<_>>());
+    if let Some(maxima) = maxima {
+        survey.regions.retain(|region| maxima.iter().any(|&maximum| region.holds(maximum as f64)));
+    }
+    survey
 }
 
 /// The channels of the maxima that reach `height`, less any within `spacing` of a taller one that is
@@ -91,7 +110,7 @@ fn along(sums: &Sums, resolution: &Resolution) -> Vec<(f64, f64)> {
     for channel in tops(sums, resolution, &grid, 1.0) {
         // A wide view knows the background better, and a narrow one is not put off by neighbours.
         let sigma = resolution.sigma(channel);
-        let views = [3.0, 4.5, Guess { channel, sigma }.reach() / sigma]
+        let views = [3.0, 4.5, Guess::new(channel, sigma).reach() / sigma]
             .map(|reach| sums.bulge(channel, sigma, reach));
         let best = views.into_iter().flatten().max_by(|a, b| a.significance.total_cmp(&b.significance));
         let found = best

@@ -7,7 +7,7 @@ use credence::project::spectrum::fitting::RegionJob;
 use credence::project::spectrum::table::Row;
 use credence::project::spectrum::{Measurement, Study, analyse};
 use credence::spectrum::search::{Rule, search};
-use credence::spectrum::simulation::Simulation;
+use credence::spectrum::simulation::{Emitted, Simulation};
 
 const N_SPECTRA: u64 = 200;
 
@@ -82,10 +82,10 @@ fn a_spectrum_with_no_peaks_seldom_shows_one() {
 fn an_upper_limit_is_above_a_faint_line_as_often_as_it_claims() {
     const AREA: f64 = 120.0;
     let mut simulation = Simulation::barium();
-    simulation.lines.push(credence::spectrum::simulation::Emitted { energy: 250.0, area: AREA });
+    simulation.lines.push(Emitted { energy: 250.0, area: AREA });
     let is_above = |&seed: &u64| {
         let counts = simulation.spectrum(seed).counts;
-        let region = search(&counts, &Rule::Automatic).expecting(&counts, 250.0 / simulation.gain);
+        let region = search(&counts, &Rule::Automatic).expecting(250.0 / simulation.gain);
         RegionJob::new(&counts, &region, seed).fit().unwrap().limit.unwrap().area > AREA
     };
     let n_above = (0..N_SPECTRA).filter(is_above).count();

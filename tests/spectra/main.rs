@@ -2,8 +2,8 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod formats;
-mod study;
 mod peaks;
+mod study;
 
 use credence::data::spectrum::{Spectrum, read_spectra};
 use std::path::PathBuf;

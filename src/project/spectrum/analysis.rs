@@ -172,7 +172,7 @@ impl<'a> Inquiry<'a> {
         if let Some(calibration) = calibration {
             channels.extend(absent_lines(&fits(parts), calibration, &study.known_sources(), n_channels));
         }
-        let regions = channels.into_iter().map(|channel| survey.expecting(study.sample.counts(), channel));
+        let regions = channels.into_iter().map(|channel| survey.expecting(channel));
         regions.take(MAX_GUESSES).map(|region| self.part(&study.sample, region)).collect()
     }
 

@@ -21,8 +21,10 @@ pub struct Component {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// By the search, or by the user.
+    /// By the search.
     Found,
+    /// By the user.
+    Chosen,
     /// Where the others left a residual.
     Added,
     Neighbour,
@@ -50,7 +52,7 @@ pub enum Tails {
 impl Component {
     /// Whether the evidence may do without it.
     pub fn is_optional(&self) -> bool {
-        matches!(self.role, Role::Found | Role::Added)
+        matches!(self.role, Role::Found | Role::Chosen | Role::Added)
     }
 
     pub fn name(&self, stem: &str) -> String {
@@ -80,13 +82,16 @@ impl Shape {
     }
 
     pub fn with_own_width(&self, component: &Component, has_own_width: bool) -> Self {
-        let changed = |&other: &Component| if other.number == component.number { Component { has_own_width, ..other } } else { other };
+        let changed = |&other: &Component| {
+            if other.number == component.number { Component { has_own_width, ..other } } else { other }
+        };
         Self { components: self.components.iter().map(changed).collect(), ..*self }
     }
 
     /// With its components numbered from 1, for people to read.
     pub fn renumbered(&self) -> Self {
-        let numbered = self.components.iter().zip(1..).map(|(&component, number)| Component { number, ..component });
+        let numbered =
+            self.components.iter().zip(1..).map(|(&component, number)| Component { number, ..component });
         Self { components: numbered.collect(), ..*self }
     }
 

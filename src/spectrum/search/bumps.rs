@@ -52,7 +52,7 @@ fn measure(sums: &Sums, mut channel: f64, mut sigma: f64, least: f64) -> Option<
     }
     let view = sums.view(channel, sigma, REACH).filter(|_| has_settled && sigma > MIN_SIGMA)?;
     let (bulge, coarseness) = (view.bulge(channel, sigma), sigma / channel);
-    let wide = sums.view(channel, sigma, Guess { channel, sigma }.reach() / sigma)?;
+    let wide = sums.view(channel, sigma, Guess::new(channel, sigma).reach() / sigma)?;
     let significance =
         wide.bulge(channel, sigma).significance.min(1.5 * bulge.significance).max(bulge.significance);
     let is_prominent =

@@ -40,7 +40,7 @@ proptest! {
         let survey = search(&counts, &if is_plain { Rule::Plain { height: 0.0, spacing: 1 } } else { Rule::Automatic });
         prop_assert!(survey.regions.windows(2).all(|pair| pair[0].last < pair[1].first));
         let channel = place * (counts.len() - 1) as f64;
-        let by_hand = [survey.around(&counts, channel), survey.between(&counts, channel as usize, channel as usize + 15), survey.expecting(&counts, channel)];
+        let by_hand = [survey.around(&counts, channel), survey.between(&counts, channel as usize, channel as usize + 15), survey.expecting(channel)];
         for region in survey.regions.iter().chain(&by_hand) {
             prop_assert!(region.first <= region.last && region.last < counts.len());
         }

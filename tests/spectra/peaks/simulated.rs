@@ -57,7 +57,10 @@ fn a_seed_gives_the_same_spectrum_for_ever() {
         let counts = simulation.spectrum(1).counts;
         counts.iter().zip(1..).map(|(&count, place)| u64::from(count) * place).sum::<u64>()
     };
-    assert_eq!([Simulation::barium(), Simulation::caesium_and_cobalt()].map(digest), [0, 0]);
+    assert_eq!(
+        [Simulation::barium(), Simulation::caesium_and_cobalt()].map(digest),
+        [1_642_177_790, 163_788_642]
+    );
 }
 
 #[test]

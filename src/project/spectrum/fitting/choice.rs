@@ -37,9 +37,9 @@ fn cost(shape: &Shape, stretch: &Stretch) -> f64 {
 /// where noise or the continuum could pass for one.
 fn caution(trial: &Trial, stretch: &Stretch) -> f64 {
     let of_component = |component: &Component| match component.role {
-        Role::Found => 1.0 + 4.0 * trial.faintness(component, stretch),
-        Role::Added => 3.0 + 4.0 * trial.faintness(component, stretch),
-        Role::Neighbour | Role::Expected => 0.0,
+        Role::Found => 2.5 + 4.0 * trial.faintness(component, stretch),
+        Role::Added => 3.5 + 4.0 * trial.faintness(component, stretch),
+        Role::Chosen | Role::Neighbour | Role::Expected => 0.0,
     };
     trial.shape.components.iter().map(of_component).sum()
 }

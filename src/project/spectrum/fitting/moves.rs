@@ -3,7 +3,7 @@
 use super::choice::Contest;
 use super::trial::Trial;
 use crate::spectrum::model::{Background, Component, Role, Shape, Stretch, Tails};
-use crate::spectrum::region::Region;
+use crate::spectrum::region::{Guess, Region};
 
 const MAX_ADDED: usize = 4;
 
@@ -16,17 +16,23 @@ fn bell(z: f64) -> f64 {
 
 /// `None` if not even a flat background can be fitted.
 pub fn explore<'r>(region: &Region, stretch: &'r Stretch) -> Option<Contest<'r>> {
-    let role = |channel: f64| if region.holds(channel) { Role::Found } else { Role::Neighbour };
-    let guesses = region.guesses.iter().map(|guess| (guess.channel, guess.sigma, role(guess.channel)));
+    let role = |guess: &Guess| match (region.holds(guess.channel), guess.is_chosen) {
+        (true, false) => Role::Found,
+        (true, true) => Role::Chosen,
+        (false, _) => Role::Neighbour,
+    };
+    let guesses = region.guesses.iter().map(|guess| (guess.channel, guess.sigma, role(guess)));
     let expected = region.expected.map(|channel| (channel, region.resolution.sigma(channel), Role::Expected));
-    let component = |((channel, sigma, role), number)| Component { number, channel, sigma, has_own_width: false, role };
+    let component =
+        |((channel, sigma, role), number)| Component { number, channel, sigma, has_own_width: false, role };
     let components: Vec<Component> = guesses.chain(expected).zip(1..).map(component).collect();
     let shape = |background| Shape { components: components.clone(), background, tails: Tails::None };
     let mut firsts = [Background::Stepped, Background::Flat].into_iter();
     let first = firsts.find_map(|background| Trial::new(stretch, shape(background), &|_| None))?;
     let mut contest = Contest::new(stretch, first);
     vary_form(&mut contest);
-    let phases: [(usize, fn(&mut Contest)); 2] = [(MAX_ADDED, add_peak), (MAX_ADDED + components.len(), drop_peak)];
+    let phases: [(usize, fn(&mut Contest)); 2] =
+        [(MAX_ADDED, add_peak), (MAX_ADDED + components.len(), drop_peak)];
     for (n_rounds, change) in phases {
         for _ in 0..n_rounds {
             let before = contest.best().shape.clone();
@@ -43,11 +49,14 @@ pub fn explore<'r>(region: &Region, stretch: &'r Stretch) -> Option<Contest<'r>>
 /// Tries the other tails and backgrounds, until neither changes.
 fn vary_form(contest: &mut Contest) {
     // A simpler form is not worth fitting once the one that contains it is far behind.
-    let is_likely = |contest: &Contest, shape: Shape| contest.ranked().iter().any(|(trial, share)| trial.shape == shape && *share > 1e-3);
+    let is_likely = |contest: &Contest, shape: Shape| {
+        contest.ranked().iter().any(|(trial, share)| trial.shape == shape && *share > 1e-3)
+    };
     for _ in 0..3 {
         let (best, stretch) = (contest.best(), contest.stretch);
         let before = best.shape.clone();
-        let is_strong = before.components.iter().any(|component| best.significance(component, stretch) > 40.0);
+        let is_strong =
+            before.components.iter().any(|component| best.significance(component, stretch) > 40.0);
         let tailed = |tails| Shape { tails, ..before.clone() };
         if !before.components.is_empty() {
             contest.attempt(tailed(Tails::None), &[]);
@@ -70,7 +79,11 @@ fn vary_form(contest: &mut Contest) {
             contest.attempt(on(Background::Flat), &[]);
         }
         if stretch.is_coarse() || contest.best().excess() > 0.0 && shape.components.len() < 3 {
-            try_edges(contest, &shape, &[-0.6, 0.0, 0.6].map(|x| stretch.middle() + x * stretch.half_width()));
+            try_edges(
+                contest,
+                &shape,
+                &[-0.6, 0.0, 0.6].map(|x| stretch.middle() + x * stretch.half_width()),
+            );
         }
         if contest.best().shape == before {
             break;
@@ -81,7 +94,9 @@ fn vary_form(contest: &mut Contest) {
 fn try_edges(contest: &mut Contest, shape: &Shape, channels: &[f64]) {
     let shape = Shape { background: Background::Edged, ..shape.clone() };
     if !contest.tried.contains(&shape) {
-        channels.iter().for_each(|&channel| contest.attempt(shape.clone(), &[("edge_at".to_owned(), channel)]));
+        channels
+            .iter()
+            .for_each(|&channel| contest.attempt(shape.clone(), &[("edge_at".to_owned(), channel)]));
     }
 }
 
@@ -100,7 +115,8 @@ fn add_peak(contest: &mut Contest) {
         && plain.shape != best.shape
         && let Some((shape, mut changes)) = at_residual(plain, stretch, number)
     {
-        changes.extend(plain.parameters().chain([("tail".to_owned(), 0.04), ("tail_length".to_owned(), 1.2)]));
+        changes
+            .extend(plain.parameters().chain([("tail".to_owned(), 0.04), ("tail_length".to_owned(), 1.2)]));
         attempts.push((Shape { tails: best.shape.tails.min(Tails::Low), ..shape }, changes));
     }
     for parent in best.shape.optional().filter(|parent| may_be_a_blend(best, parent, stretch)) {
@@ -121,7 +137,10 @@ fn with_peak(mut shape: Shape, channel: f64, stretch: &Stretch, number: usize) -
 
 fn at_residual(trial: &Trial, stretch: &Stretch, number: usize) -> Option<Attempt> {
     let sigma = |channel: f64| stretch.resolution.sigma(channel);
-    let bumps = stretch.channels.iter().map(|&channel| (trial.residual(stretch, channel, sigma(channel), bell), channel));
+    let bumps = stretch
+        .channels
+        .iter()
+        .map(|&channel| (trial.residual(stretch, channel, sigma(channel), bell), channel));
     let (significance, channel) = bumps.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|bump| bump.0 > 1.8)?;
     let gross: f64 = stretch.near(channel, 2.0 * sigma(channel)).map(|(_, count)| count).sum();
     let area = (format!("area{number}"), 1.5 * significance * (1.0 + gross).sqrt());
@@ -145,7 +164,8 @@ fn may_be_a_blend(trial: &Trial, component: &Component, stretch: &Stretch) -> bo
 /// Gives a quarter of the parent to a new peak on one side of it.
 fn split(trial: &Trial, parent: &Component, side: f64, stretch: &Stretch, number: usize) -> Attempt {
     let [area, centre, sigma] = trial.peak(parent);
-    let shape = Shape { tails: trial.shape.tails.min(Tails::Low), ..trial.shape.with_own_width(parent, false) };
+    let shape =
+        Shape { tails: trial.shape.tails.min(Tails::Low), ..trial.shape.with_own_width(parent, false) };
     let changes = vec![
         (parent.name("area"), 0.75 * area),
         (parent.name("centre"), centre - side * 0.3 * sigma),

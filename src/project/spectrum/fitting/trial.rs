@@ -38,7 +38,7 @@ impl Trial {
         let local = Local::climb(model, &start)?;
         let means =
             local.model().observations().next()?.curve_at_rows().run(&local.values[..start.len()]).to_vec();
-        
+
         let variances = || means.iter().map(|mean| mean.max(MIN_VARIANCE));
         let residuals = stretch.counts.iter().zip(&means).zip(variances());
         let residuals: Vec<f64> =
@@ -116,11 +116,15 @@ impl Trial {
         let room = (stretch.half_width() - (centre - stretch.middle()).abs()) / sigma;
         let stands_out = |at: &Component| {
             let ([_, centre, sigma], trust) = (self.peak(at), if at.role == Role::Added { 0.5 } else { 1.0 });
-            at.is_optional() && stretch.resolution.allows(centre, sigma, trust * self.contrast(at, stretch))
+            at.role == Role::Chosen
+                || at.is_optional()
+                    && stretch.resolution.allows(centre, sigma, trust * self.contrast(at, stretch))
         };
         // One part of a blend must not be listed without the other, whose counts would be lost.
         let is_partner = |other: &Component| {
-            !component.has_own_width && (self.peak(other)[1] - centre).abs() < 2.5 * sigma && stands_out(other)
+            !component.has_own_width
+                && (self.peak(other)[1] - centre).abs() < 2.5 * sigma
+                && stands_out(other)
         };
         component.is_optional()
             && room > if component.role == Role::Added { 1.5 } else { 0.0 }
@@ -145,7 +149,8 @@ impl Trial {
     pub fn residual(&self, stretch: &Stretch, centre: f64, sigma: f64, pattern: fn(f64) -> f64) -> f64 {
         let (mut sum, mut variance) = (0.0, 1e-9);
         for (row, count) in stretch.near(centre, 3.0 * sigma) {
-            let (weight, noise) = (pattern((stretch.channels[row] - centre) / sigma), self.means[row].max(MIN_VARIANCE));
+            let (weight, noise) =
+                (pattern((stretch.channels[row] - centre) / sigma), self.means[row].max(MIN_VARIANCE));
             sum += weight * (count - self.means[row]) / noise;
             variance += weight * weight / noise;
         }
