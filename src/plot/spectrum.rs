@@ -70,13 +70,13 @@ impl Picture {
             let line = Mark::Line { x: joined(Trace::centres), y: joined(|fit| fit.counts.clone()) };
             layers.push(Layer::new(line, FIT).outside_range());
         }
+        layers.extend(handle.map(|handle| Layer::new(handle, REGION)));
         let (x, texts): (Vec<f64>, _) = labels.into_iter().unzip();
         let top_near = |&x: &f64| {
             let channel = trace.edges.partition_point(|&edge| edge < x);
             trace.counts.iter().skip(channel.saturating_sub(3)).take(5).copied().fold(0.0, f64::max)
         };
         layers.push(Layer::new(Mark::Labels { y: x.iter().map(top_near).collect(), x, texts }, NEUTRAL));
-        layers.extend(handle.map(|handle| Layer::new(handle, REGION)));
         let mut x = Axis::new(&x_label);
         x.range = trace.edges.first().copied().zip(trace.edges.last().copied());
         Figure::Chart(Chart { x, panels: vec![Panel::new(Axis::new("Counts").log(), layers)] })

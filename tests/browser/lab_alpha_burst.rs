@@ -45,7 +45,7 @@ fn middle(page: &Page, figure: usize) -> (f64, f64) {
     serde_json::from_value(page.eval(&place)).unwrap()
 }
 
-fn mouse(page: &Page, kind: &str, (x, y): (f64, f64)) {
+pub fn mouse(page: &Page, kind: &str, (x, y): (f64, f64)) {
     let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
     page.devtools("Input.dispatchMouseEvent", event);
 }

@@ -17,5 +17,6 @@ mod page;
 mod reference;
 mod results;
 mod running;
+mod spectrum;
 pub mod teaching;
 mod templates;

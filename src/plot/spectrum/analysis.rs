@@ -24,7 +24,7 @@ pub fn whole(study: &Study, analysis: &Analysis, cursor: Option<f64>) -> Figure 
         x_label: analysis.axis_label().to_owned(),
         trace: Trace::new(0, reals(study.sample.counts()), &place),
         background: study.background.as_ref().and_then(|background| overlay(study, analysis, background)),
-        regions: analysis.parts.iter().map(ends).collect(),
+        regions: analysis.parts.iter().map(ends).filter(|&ends| Some(ends) != selected).collect(),
         fits: fits.map(|fit| Trace::new(fit.first, fit.curve.clone(), &place)).collect(),
         labels: peaks.into_iter().map(|(_, x)| (x, format!("{x:.1}"))).collect(),
         handle: selected
