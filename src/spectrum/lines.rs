@@ -1,6 +1,7 @@
 //! The main lines of teaching sources and of natural background.
 
 mod belief;
+pub(super) mod blend;
 pub(super) mod explanation;
 pub(super) mod field;
 mod library;
@@ -28,6 +29,17 @@ pub struct Line {
 }
 
 impl Source {
+    /// With annihilation, and without X-rays.
+    pub fn gamma_rays(&self) -> impl Iterator<Item = &'static Line> + use<> {
+        self.lines.iter().filter(|line| !line.is_x_ray())
+    }
+
+    /// Of a gamma ray, or of an X-ray if there are only those.
+    fn greatest_intensity(&self) -> f64 {
+        let greatest = self.gamma_rays().map(|line| line.intensity).reduce(f64::max);
+        greatest.unwrap_or_else(|| self.lines.iter().map(|line| line.intensity).fold(0.0, f64::max))
+    }
+
     /// Takes "Ba-133", "ba133" and "133Ba" alike.
     pub fn named(name: &str) -> Option<&'static Self> {
         let parts = |name: &str| {

@@ -4,19 +4,29 @@
 //! the source's other lines, and the best are completed with further sources. The chosen sources must win.
 
 use super::{Anchor, Sighting};
-use crate::spectrum::lines::explanation::{Explanation, Guide, Match, cost, keep, ranked_lines};
-use crate::spectrum::lines::field::Field;
+use crate::spectrum::lines::blend::{openings, prominence};
+use crate::spectrum::lines::explanation::{Explanation, Guide, Match, cost, keep};
+use crate::spectrum::lines::field::{Field, order};
 use crate::spectrum::lines::{SOURCES, Source};
 
 const N_PEAKS_TRIED: usize = 10;
-const N_LINES_TRIED: usize = 3;
+
 const N_COMPLETED: usize = 12;
 /// Most detectors put 0 keV near channel 0, and some far from it: the doubt as a share of the range, and the
 /// logarithm of its probability.
 const OFFSETS: [(f64, f64); 2] = [(0.005, -0.4), (0.04, -1.1)];
-/// As logarithms of odds: against chance, and against the next best calibration.
+/// Scores are logarithms of odds. Against chance, an account needs this much, and more for each further match.
 const LEAST_SCORE: f64 = 1.0;
-const LEAST_LEAD: f64 = 1.5;
+const LEAST_SCORE_PER_MATCH: f64 = 0.4;
+/// Below this score, it must also account for this share of the peaks, weighed by their clarity.
+const DECISIVE_SCORE: f64 = 10.0;
+const LEAST_SHARE: f64 = 0.4;
+/// Its lead over another calibration, as a share of its score. Errors in the score grow with it.
+const LEAST_LEAD: f64 = 0.15;
+/// The further lead over another way of matching the same sources.
+const AMBIGUITY: f64 = 1.0;
+/// What the chosen sources must add to a calibration that others already give.
+const LEAST_GAIN: f64 = 2.0;
 
 /// Peaks and their known energies, in order, for `Calibration::fit`. The error says why none can be trusted.
 pub fn match_sources(
@@ -27,30 +37,43 @@ pub fn match_sources(
     if chosen.is_empty() {
         return Err("Choose a source to calibrate with.".to_owned());
     }
-    let names = |sources: &mut dyn Iterator<Item = &str>| sources.collect::<Vec<_>>().join(" and ");
-    let wanted = names(&mut chosen.iter().map(|source| source.name));
+    let wanted = chosen.iter().map(|source| source.name).collect::<Vec<_>>().join(" and ");
     let field = Field::new(peaks, n_channels).ok_or(format!("There are no peaks to match with {wanted}."))?;
     let accounts = accounts(&field, chosen);
-    let has_chosen = |account: &&Explanation| chosen.iter().any(|source| account.has(source));
-    let best = accounts.iter().find(has_chosen).filter(|best| best.score >= LEAST_SCORE);
-    let rival = accounts.iter().find(|other| match best {
-        Some(best) => other.score > best.score - LEAST_LEAD && disagree(&field, best, other),
-        None => other.score >= LEAST_SCORE,
+    let is_telling = |&Match { source, line, .. }: &Match| {
+        cost(source, chosen) == 0.0 && !line.is_x_ray() && prominence(source, line) > 0.25
+    };
+    let has_chosen = |account: &&Explanation| account.matches.iter().any(is_telling);
+    let best = accounts.iter().filter(has_chosen).find(|account| is_convincing(&field, account));
+    let rival = accounts.iter().find(|other| {
+        let Some(best) = best else { return is_convincing(&field, other) };
+        let lead = best.score - other.score;
+        match (disagree(&field, best, other), has_chosen(other)) {
+            (true, true) => lead < LEAST_LEAD * best.score + AMBIGUITY,
+            (true, false) => lead < LEAST_LEAD * best.score,
+            (false, has_chosen) => lead < LEAST_GAIN && !has_chosen,
+        }
     });
     let advice = "Check the source, or match the peaks by hand.";
-    match (best, rival) {
-        (Some(best), None) => Ok(anchors(&field, best, chosen)),
-        (_, Some(rival)) if has_chosen(&rival) => {
-            Err(format!("The peaks match the lines of {wanted} in more than one way. {advice}"))
+    // A single match is no reason to name a source.
+    let likely = rival.filter(|rival| rival.matches.len() > 1 && !has_chosen(rival));
+    let likely = likely.and_then(|rival| rival.clearest_matches().next());
+    match (best, rival, likely.filter(|found| SOURCES.contains(found.source))) {
+        (Some(best), None, _) => Ok(anchors(&field, best, chosen)),
+        (.., Some(found)) => {
+            Err(format!("The peaks look more like {} than {wanted}. {advice}", found.source.name))
         }
-        (_, Some(rival)) if rival.matches.len() > 1 => {
-            let main =
-                field.clearest.iter().find_map(|&peak| rival.matches.iter().find(|found| found.peak == peak));
-            let likely = main.map_or("", |found| found.source.name);
-            Err(format!("The peaks look more like {likely} than {wanted}. {advice}"))
-        }
-        _ => Err(format!("The peaks do not match the lines of {wanted}. {advice}")),
+        (Some(_), ..) => Err(format!(
+            "The peaks can be read in more than one way, so {wanted} does not settle the calibration. {advice}"
+        )),
+        (None, ..) => Err(format!("The peaks do not match the lines of {wanted}. {advice}")),
     }
+}
+
+fn is_convincing(field: &Field, account: &Explanation) -> bool {
+    let share: f64 = account.matches.iter().map(|found| field.peaks[found.peak].share).sum();
+    account.score >= LEAST_SCORE + LEAST_SCORE_PER_MATCH * (account.matches.len() - 1) as f64
+        && (share >= LEAST_SHARE || account.score >= DECISIVE_SCORE)
 }
 
 /// The best first.
@@ -58,7 +81,7 @@ fn accounts<'a>(field: &'a Field, chosen: &[&Source]) -> Vec<Explanation<'a>> {
     let (mut of_chosen, mut of_others) = (Vec::new(), Vec::new());
     for source in SOURCES {
         let cost = cost(source, chosen);
-        for (rank, line) in ranked_lines(source).into_iter().take(N_LINES_TRIED).enumerate() {
+        for (rank, line) in openings(source) {
             for &peak in field.clearest.iter().take(N_PEAKS_TRIED) {
                 let guesses = OFFSETS.map(|offset| guess(field, peak, line.energy, offset));
                 for mut account in guesses.into_iter().filter_map(|guess| guess.opened(source, rank, peak)) {
@@ -69,6 +92,11 @@ fn accounts<'a>(field: &'a Field, chosen: &[&Source]) -> Vec<Explanation<'a>> {
         }
     }
     let mut accounts = Vec::new();
+    // Without their favour, the chosen sources may not be needed at all.
+    let unbiased = of_others.iter().map(|account| account.clone().completed(&[]));
+    for account in unbiased.filter(|account| !chosen.iter().any(|source| account.has(source))) {
+        keep(&mut accounts, account, usize::MAX);
+    }
     for account in of_chosen.into_iter().chain(of_others) {
         keep(&mut accounts, account.completed(chosen), usize::MAX);
     }
@@ -85,7 +113,12 @@ fn guess(field: &Field, peak: usize, energy: f64, (offset, log_prior): (f64, f64
     let for_width = -8.0 * (resolution / resolution.clamp(0.001, 0.13)).ln().powi(2);
     let score = field.peaks[peak].surprise + log_prior + for_range + for_width;
     // The broader a detector's peaks, the more its response bends.
-    Explanation::new(field, Guide::ChannelsPerKev(channel / energy), [offset, 1.0, field.resolution], score)
+    Explanation::new(
+        field,
+        Guide::ChannelsPerKev(channel / energy),
+        [offset, 1.0, 2.0 * field.resolution],
+        score,
+    )
 }
 
 fn keep_distinct<'a>(field: &Field, best: &mut Vec<Explanation<'a>>, new: Explanation<'a>) {
@@ -98,7 +131,7 @@ fn keep_distinct<'a>(field: &Field, best: &mut Vec<Explanation<'a>>, new: Explan
     }
 }
 
-/// Whether the second puts the lines of the first elsewhere: its clearest, or most of them.
+/// Whether the second puts the lines of the first elsewhere: at least half of them.
 fn disagree(field: &Field, first: &Explanation, second: &Explanation) -> bool {
     let is_moved = |found: &&Match| {
         let channel = field.peaks[found.peak].seen.channel;
@@ -107,19 +140,32 @@ fn disagree(field: &Field, first: &Explanation, second: &Explanation) -> bool {
     2 * first.matches.iter().filter(is_moved).count() >= first.matches.len()
 }
 
-/// The chosen sources' matches, and natural background where it widens their span.
+/// The chosen sources' lines, and the clearest others if those are too few to test a straight line.
 fn anchors(field: &Field, account: &Explanation, chosen: &[&Source]) -> Vec<Anchor> {
-    let mut matches: Vec<&Match> =
-        account.matches.iter().filter(|found| cost(found.source, chosen) == 0.0).collect();
-    // X-rays come in close groups, and lie where a detector is least linear.
-    if matches.iter().filter(|found| !found.line.is_x_ray()).count() >= 3 {
-        matches.retain(|found| !found.line.is_x_ray());
+    const N_ENOUGH: usize = 3;
+    const N_OTHERS: usize = 6;
+    let (mut gamma_rays, mut x_rays, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    for found in account.clearest_matches() {
+        let (anchor, fwhm) = (anchor(field, account, &found), field.peaks[found.peak].seen.fwhm);
+        // Such a peak holds something else as well.
+        if (account.channel(anchor.energy) - anchor.channel).abs() > 0.35 * fwhm + 2.0 * anchor.channel_sd {
+            continue;
+        }
+        // X-rays come in close groups, and at low energies chance matches are many.
+        match (cost(found.source, chosen) == 0.0, found.line.is_x_ray()) {
+            (true, false) => gamma_rays.push(anchor),
+            (true, true) => x_rays.push(anchor),
+            (false, _) if found.line.energy > 150.0 && others.len() < N_OTHERS => others.push(anchor),
+            _ => {}
+        }
     }
-    if matches.len() < 3 {
-        matches.extend(account.matches.iter().filter(|found| cost(found.source, chosen) > 0.0));
+    let mut anchors = gamma_rays;
+    for more in [others, x_rays] {
+        if anchors.len() < N_ENOUGH {
+            anchors.extend(more);
+        }
     }
-    let order = crate::spectrum::lines::field::order(matches.iter().map(|found| found.line.energy));
-    order.into_iter().map(|idx| anchor(field, account, matches[idx])).collect()
+    order(anchors.iter().map(|anchor| anchor.channel)).into_iter().map(|idx| anchors[idx]).collect()
 }
 
 /// A peak that holds several lines lies at their mean, and is trusted less.

@@ -8,17 +8,19 @@
 use std::ptr;
 
 use super::belief::Belief;
+use super::blend::{Blend, openings, typical_efficiency};
 use super::field::Field;
-use super::library::SURROUNDINGS;
+use super::library::{SURROUNDINGS, TRACES};
 use super::{BACKGROUND, Line, SOURCES, Source};
 use crate::math::special::phi;
 use crate::spectrum::calibration::Calibration;
 
-const BEAM_WIDTH: usize = 4;
-/// How far a peak strays from a smooth calibration, in FWHM: by tails, neighbours and an uneven response.
-const STRAY: f64 = 0.12;
+const BEAM_WIDTH: usize = 5;
+/// A peak this many standard deviations above a line's area is something else, which hides the line.
+const DWARFING: f64 = 3.0;
 /// The prior odds, as logarithms, against a source that nobody chose.
 const BACKGROUND_COST: f64 = 1.5;
+const TRACE_COST: f64 = 3.0;
 const STRANGER_COST: f64 = 4.5;
 
 /// Where a line would fall before any correction.
@@ -48,17 +50,6 @@ pub struct Explanation<'a> {
     pub score: f64,
 }
 
-/// A line, with the weaker ones that the detector may not tell from it.
-struct Blend {
-    line: &'static Line,
-    /// By the guide.
-    channel: f64,
-    /// How far from there the peak may be, in channels.
-    spread: f64,
-    fwhm: f64,
-    intensity: f64,
-}
-
 /// Every source that can be named.
 pub fn candidates() -> impl Iterator<Item = &'static Source> {
     SOURCES.iter().chain(SURROUNDINGS)
@@ -70,29 +61,11 @@ pub fn cost(source: &Source, chosen: &[&Source]) -> f64 {
         0.0
     } else if BACKGROUND.contains(&source.name) || SURROUNDINGS.iter().any(|other| ptr::eq(other, source)) {
         BACKGROUND_COST
+    } else if TRACES.contains(&source.name) {
+        TRACE_COST
     } else {
         STRANGER_COST
     }
-}
-
-/// The regressors of a line's log efficiency.
-fn efficiency_terms(energy: f64) -> [f64; 3] {
-    [1.0, -(energy.max(150.0) / 300.0).ln(), -(60.0 / energy).powi(2).min(2.0)]
-}
-
-fn typical_efficiency() -> Belief {
-    Belief::new([0.0, 1.1, 0.7], [30.0, 0.6, 1.0])
-}
-
-/// A line's area in a typical detector, in no particular unit.
-pub fn prominence(line: &Line) -> f64 {
-    line.intensity * typical_efficiency().predict(efficiency_terms(line.energy), 0.0).0.exp()
-}
-
-/// The most prominent first.
-pub fn ranked_lines(source: &'static Source) -> Vec<&'static Line> {
-    let order = super::field::order(source.lines.iter().map(|line| -prominence(line)));
-    order.into_iter().map(|idx| &source.lines[idx]).collect()
 }
 
 /// The log density of Student's t with 4 degrees of freedom.
@@ -115,6 +88,14 @@ impl<'a> Explanation<'a> {
 
     pub fn has(&self, source: &Source) -> bool {
         self.matches.iter().any(|found| found.source.name == source.name)
+    }
+
+    /// The matches, from the clearest peak down.
+    pub fn clearest_matches(&self) -> impl Iterator<Item = Match> {
+        self.field
+            .clearest
+            .iter()
+            .filter_map(|&peak| self.matches.iter().find(|found| found.peak == peak).copied())
     }
 
     /// Where it puts an energy.
@@ -145,9 +126,8 @@ impl<'a> Explanation<'a> {
 
     /// The best account that has this source too, opened by one of its main lines.
     fn with(&self, source: &'static Source) -> Option<Self> {
-        const N_OPENINGS: usize = 3;
         let (blends, mut best) = (self.blends(source), Vec::new());
-        for opening in 0..blends.len().min(N_OPENINGS) {
+        for (opening, _) in openings(source) {
             let mut beam = Vec::new();
             Self { efficiency: typical_efficiency(), ..self.clone() }.branch(
                 source,
@@ -192,27 +172,15 @@ impl<'a> Explanation<'a> {
     }
 
     fn blends(&self, source: &'static Source) -> Vec<Blend> {
-        let lines = ranked_lines(source);
-        let channels: Vec<f64> = lines.iter().map(|line| self.guided(line.energy)).collect();
-        let blend = |(rank, &line): (usize, &&'static Line)| {
-            let fwhm = self.field.fwhm(self.place(channels[rank], 0.0).0);
-            let (mut intensity, mut moment) = (0.0, 0.0);
-            for (other, channel) in lines[rank..].iter().zip(&channels[rank..]) {
-                if (channel - channels[rank]).abs() < fwhm {
-                    intensity += other.intensity;
-                    moment += other.intensity * (channel - channels[rank]);
-                }
-            }
-            // Halfway between the line alone and the whole blend.
-            let pull = 0.5 * moment / intensity;
-            let intensity = (intensity * line.intensity).sqrt();
-            Blend { line, channel: channels[rank] + pull, spread: pull.hypot(STRAY * fwhm), fwhm, intensity }
-        };
-        lines.iter().enumerate().map(blend).collect()
+        Blend::all(source, &|energy| {
+            let guided = self.guided(energy);
+            (guided, self.field.fwhm(self.place(guided, 0.0).0))
+        })
     }
 
     fn place_terms(&self, guided: f64) -> [f64; 3] {
-        let share = guided / self.field.n_channels as f64;
+        // Far beyond the range, the parabola would turn back into it.
+        let share = (guided / self.field.n_channels as f64).min(1.5);
         [1.0, share, share * share]
     }
 
@@ -224,7 +192,7 @@ impl<'a> Explanation<'a> {
 
     /// The log area, and its standard deviation.
     fn area(&self, blend: &Blend) -> (f64, f64) {
-        let (mean, sd) = self.efficiency.predict(efficiency_terms(blend.line.energy), area_noise(blend));
+        let (mean, sd) = self.efficiency.predict(blend.efficiency_terms(), blend.area_noise());
         (mean + blend.intensity.ln(), sd)
     }
 
@@ -241,10 +209,13 @@ impl<'a> Explanation<'a> {
         for idx in self.field.between(channel - reach, channel + reach).filter(|&idx| !self.is_taken(idx)) {
             let peak = &self.field.peaks[idx];
             let for_place = log_density(peak.seen.channel - channel, sd.hypot(peak.seen.channel_sd));
-            // Among peaks at large, the log areas of those above a given one have a density of about a half.
-            let area_sd = area_sd.hypot(peak.seen.area_sd / peak.seen.area);
+            let excess = (peak.seen.area.ln() - area) / area_sd.hypot(peak.seen.area_sd / peak.seen.area);
+            if !is_opening && excess > DWARFING {
+                continue;
+            }
+            // By chance, a log area would be spread over about two units.
             let for_area =
-                if is_opening { -1.0 } else { log_density(peak.seen.area.ln() - area, area_sd) + 0.7 };
+                log_density(if is_opening { 0.0 } else { excess }, 1.0) + (2.0 / area_sd.min(1.2)).ln();
             let score = self.score + peak.surprise + for_place + for_area;
             if beam.len() < BEAM_WIDTH || beam.last().is_some_and(|worst| score > worst.score) {
                 let mut next = Self { score, ..self.clone() };
@@ -258,12 +229,8 @@ impl<'a> Explanation<'a> {
         let seen = self.field.peaks[peak].seen;
         let (terms, noise) = (self.place_terms(blend.channel), blend.spread.hypot(seen.channel_sd));
         self.correction.observe(terms, seen.channel - blend.channel, noise);
-        let noise = area_noise(blend).hypot(seen.area_sd / seen.area);
-        self.efficiency.observe(
-            efficiency_terms(blend.line.energy),
-            (seen.area / blend.intensity).ln(),
-            noise,
-        );
+        let noise = blend.area_noise().hypot(seen.area_sd / seen.area);
+        self.efficiency.observe(blend.efficiency_terms(), (seen.area / blend.intensity).ln(), noise);
         self.matches.push(Match { peak, source, line: blend.line });
     }
 
@@ -273,16 +240,14 @@ impl<'a> Explanation<'a> {
         let too_weak = |least: f64| phi((least.ln() - area) / area_sd);
         let beyond = phi((channel + blend.fwhm - self.field.n_channels as f64) / sd);
         // Below the first peak, it may be under the discriminator's level.
-        let floor =
-            if channel < self.field.peaks[0].seen.channel || blend.line.energy < 50.0 { 0.4 } else { 0.02 };
+        let is_low = channel < self.field.peaks[0].seen.channel || blend.line.energy < 50.0;
         // A neighbour hides a line, unless the line should be the larger.
         let neighbours = self.field.between(channel - 1.2 * blend.fwhm, channel + 1.2 * blend.fwhm);
-        let cover = neighbours.filter(|&idx| self.is_taken(idx)).map(|idx| self.field.peaks[idx].seen.area);
-        too_weak(cover.fold(self.field.threshold(channel), f64::max)).max(beyond).max(floor)
+        let cover = neighbours.filter_map(|idx| {
+            let size = self.field.peaks[idx].seen.area;
+            (self.is_taken(idx) || size.ln() > area + DWARFING * area_sd).then_some(size)
+        });
+        let hidden = too_weak(cover.fold(self.field.threshold(channel), f64::max));
+        hidden.max(beyond).max(blend.elusiveness).max(if is_low { 0.4 } else { 0.0 })
     }
-}
-
-/// Windows and wrappings make the efficiency at low energies hard to foresee.
-fn area_noise(blend: &Blend) -> f64 {
-    0.3 + (30.0 / blend.line.energy).min(1.0)
 }

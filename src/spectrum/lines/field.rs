@@ -13,6 +13,8 @@ pub struct Peak {
     pub index: usize,
     /// The logarithm of the evidence for a line whose predicted place has unit density here.
     pub surprise: f64,
+    /// Its share of the clarity of all the peaks.
+    pub share: f64,
     /// The typical width and the least detectable area around it.
     fwhm: f64,
     threshold: f64,
@@ -48,14 +50,13 @@ impl Field {
             let Sighting { channel, channel_sd, fwhm, area, area_sd } = all[idx];
             (channel + channel_sd + fwhm + area + area_sd).is_finite() && channel.min(fwhm).min(area) > 0.0
         };
-        let ranked: Vec<usize> = order(all.iter().map(|peak| -clarity(peak)))
-            .into_iter()
-            .filter(is_sound)
-            .take(MAX_PEAKS)
-            .collect();
+        let sound: Vec<usize> = (0..all.len()).filter(is_sound).collect();
+        let ranked = order(sound.iter().map(|&idx| -clarity(&all[idx])));
+        let ranked: Vec<usize> = ranked.into_iter().take(MAX_PEAKS).map(|at| sound[at]).collect();
         let best = clarity(&all[*ranked.first()?]);
         let ranks = order(ranked.iter().map(|&idx| all[idx].channel));
         let seen: Vec<Sighting> = ranks.iter().map(|&rank| all[ranked[rank]]).collect();
+        let total: f64 = seen.iter().map(clarity).sum();
         let knee = 0.1 * seen[seen.len() - 1].channel;
 
         let peak = |(at, &rank): (usize, &usize)| {
@@ -72,6 +73,7 @@ impl Field {
                 seen: seen[at],
                 index: ranked[rank],
                 surprise: CLEAREST_PEAK_REWARD * clarity(&seen[at]) / best - density.ln(),
+                share: clarity(&seen[at]) / total,
                 fwhm: Sorted::new(&widths, Some(&weights)).quantile(0.5),
                 threshold: 6.0 * near.iter().map(|peak| peak.area_sd).fold(f64::INFINITY, f64::min),
             }

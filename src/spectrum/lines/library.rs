@@ -10,7 +10,9 @@ const fn line(energy: f64, intensity: f64, emitter: &'static str) -> Line {
 }
 
 /// The sources that turn up in any room.
-pub const BACKGROUND: [&str; 6] = ["K-40", "Ra-226", "Th-232", "U-235", "U-238", "Cs-137"];
+pub const BACKGROUND: [&str; 3] = ["K-40", "Ra-226", "Th-232"];
+/// Those that a long count often shows as well.
+pub(super) const TRACES: [&str; 3] = ["Cs-137", "U-235", "U-238"];
 
 /// What radiation excites around a detector. The intensities are only relative.
 pub(super) static SURROUNDINGS: &[Source] = &[
@@ -120,25 +122,45 @@ pub static SOURCES: &[Source] = &[
             line(45.4, 14.8, "Sm X-ray"),
             line(121.782, 28.5, "Eu-152"),
             line(244.697, 7.55, "Eu-152"),
+            line(251.633, 0.067, "Eu-152"),
+            line(271.08, 0.0715, "Eu-152"),
             line(295.939, 0.44, "Eu-152"),
+            line(324.83, 0.0681, "Eu-152"),
+            line(329.41, 0.121, "Eu-152"),
             line(344.279, 26.6, "Eu-152"),
             line(367.789, 0.859, "Eu-152"),
             line(411.116, 2.24, "Eu-152"),
+            line(416.02, 0.109, "Eu-152"),
             line(443.961, 2.83, "Eu-152"),
             line(488.679, 0.414, "Eu-152"),
+            line(503.467, 0.152, "Eu-152"),
             line(563.986, 0.494, "Eu-152"),
+            line(566.438, 0.131, "Eu-152"),
             line(586.265, 0.455, "Eu-152"),
+            line(656.489, 0.144, "Eu-152"),
+            line(674.64, 0.169, "Eu-152"),
             line(678.623, 0.473, "Eu-152"),
             line(688.67, 0.856, "Eu-152"),
+            line(712.83, 0.0955, "Eu-152"),
+            line(719.346, 0.25, "Eu-152"),
+            line(764.88, 0.189, "Eu-152"),
             line(778.904, 12.9, "Eu-152"),
+            line(810.451, 0.317, "Eu-152"),
+            line(841.574, 0.168, "Eu-152"),
             line(867.38, 4.23, "Eu-152"),
+            line(901.19, 0.0854, "Eu-152"),
             line(919.337, 0.419, "Eu-152"),
+            line(926.31, 0.272, "Eu-152"),
+            line(930.59, 0.0729, "Eu-152"),
             line(964.057, 14.5, "Eu-152"),
             line(1005.27, 0.659, "Eu-152"),
             line(1085.837, 10.1, "Eu-152"),
             line(1089.737, 1.73, "Eu-152"),
+            line(1109.18, 0.189, "Eu-152"),
             line(1112.076, 13.7, "Eu-152"),
             line(1212.948, 1.41, "Eu-152"),
+            line(1249.94, 0.187, "Eu-152"),
+            line(1292.78, 0.101, "Eu-152"),
             line(1299.142, 1.63, "Eu-152"),
             line(1408.013, 20.9, "Eu-152"),
             line(1457.643, 0.497, "Eu-152"),

@@ -5,9 +5,8 @@ use std::fmt;
 use super::explanation::{Explanation, Guide, Match, keep};
 use super::field::Field;
 use super::{Line, Source};
+use crate::spectrum::ELECTRON_KEV;
 use crate::spectrum::calibration::{Calibration, Sighting};
-
-const ELECTRON_KEV: f64 = 510.999;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Identity {
@@ -41,7 +40,7 @@ pub fn identify(
         };
         identities[field.peaks[peak].index] = Some(Identity { label, energy: line.energy });
     }
-    for (parent, kind, energy) in echoes(&field, &account) {
+    for (parent, kind, energy) in echoes(&account) {
         let channel = account.channel(energy);
         let (reach, largest) = (0.4 * field.fwhm(channel), 0.3 * field.peaks[parent.peak].seen.area);
         let near = field.peaks[field.between(channel - reach, channel + reach)].iter();
@@ -58,11 +57,12 @@ fn explain<'a>(field: &'a Field, calibration: &'a Calibration, chosen: &[&Source
     let share = |channel: f64| calibration.sd(channel) / calibration.slope(channel) / n;
     // A calibration is usually good to a fraction of a peak's width, but a stored one can be stale.
     let drift = 0.3 * field.resolution + 3e-4;
-    let stale = calibration.covariance.is_empty().then_some((5.0, -3.0));
+    let offset = 0.2 * field.fwhm(0.0) / n;
+    let usual = ([offset.hypot(share(0.0)), drift.hypot(share(n)), drift], 0.0);
+    let stale =
+        calibration.covariance.is_empty().then_some(([offset + drift, 5.0 * drift, 5.0 * drift], -3.0));
     let mut best = Vec::new();
-    for (factor, score) in [(1.0, 0.0)].into_iter().chain(stale) {
-        let offset = 0.2 * field.fwhm(0.0) / n;
-        let doubts = [(factor * offset).hypot(share(0.0)), (factor * drift).hypot(share(n)), factor * drift];
+    for (doubts, score) in [usual].into_iter().chain(stale) {
         keep(
             &mut best,
             Explanation::new(field, Guide::Calibration(calibration), doubts, score).completed(chosen),
@@ -74,10 +74,9 @@ fn explain<'a>(field: &'a Field, calibration: &'a Calibration, chosen: &[&Source
 
 /// Where the clearest lines would leave lesser peaks: when annihilation photons escape the detector, and when
 /// two photons of one decay arrive together.
-fn echoes(field: &Field, account: &Explanation) -> Vec<(Match, &'static str, f64)> {
-    const N_PARENTS: usize = 5;
-    let matched = |&peak: &usize| account.matches.iter().find(|found| found.peak == peak).copied();
-    let parents: Vec<Match> = field.clearest.iter().filter_map(matched).take(N_PARENTS).collect();
+fn echoes(account: &Explanation) -> Vec<(Match, &'static str, f64)> {
+    const N_PARENTS: usize = 8;
+    let parents: Vec<Match> = account.clearest_matches().take(N_PARENTS).collect();
     let mut echoes = Vec::new();
     for found in
         account.matches.iter().filter(|found| found.line.energy > 1400.0 && found.line.intensity > 10.0)
@@ -94,13 +93,15 @@ fn echoes(field: &Field, account: &Explanation) -> Vec<(Match, &'static str, f64
     echoes
 }
 
-/// The source's gamma rays that lie within the spectrum, and have no peak on them.
+/// The source's main gamma rays that lie within the spectrum, and have no peak on them.
 pub fn absent(
     peaks: &[Sighting],
     calibration: &Calibration,
     source: &Source,
     n_channels: usize,
 ) -> Vec<&'static Line> {
+    /// Of the strongest line's intensity.
+    const MAIN_SHARE: f64 = 0.007;
     let identities = identify(peaks, calibration, &[source], n_channels);
     let is_absent = |line: &&Line| {
         let channel = calibration.channel(line.energy, n_channels);
@@ -108,5 +109,6 @@ pub fn absent(
             && !peaks.iter().any(|peak| (peak.channel - channel).abs() < peak.fwhm)
             && !identities.iter().flatten().any(|identity| identity.energy == line.energy)
     };
-    source.lines.iter().filter(|line| !line.is_x_ray()).filter(is_absent).collect()
+    let least = MAIN_SHARE * source.greatest_intensity();
+    source.gamma_rays().filter(|line| line.intensity >= least).filter(is_absent).collect()
 }

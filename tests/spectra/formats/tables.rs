@@ -16,9 +16,9 @@ fn counts_are_found_beside_channels_and_energies() {
         (
             "",
             COUNTS
-                .chunks(6)
+                .chunks(5)
                 .zip(0..)
-                .map(|(row, idx)| format!("{} {}\n", 6 * idx, joined(row, " ")))
+                .map(|(row, idx)| format!("{} {}\n", 5 * idx, joined(row, " ")))
                 .collect(),
             false,
         ),
