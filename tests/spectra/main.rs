@@ -1,6 +1,7 @@
 //! Reading spectra, calibrating them, and finding and fitting their peaks.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod calibration;
 mod formats;
 mod peaks;
 mod study;
