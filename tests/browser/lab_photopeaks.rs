@@ -2,6 +2,7 @@
 
 use crate::lab::{after, assert_has, block};
 use crate::page::Page;
+use serde_json::json;
 
 impl Page {
     fn type_in(&self, label: &str, value: f64) {
@@ -20,8 +21,6 @@ impl Page {
 #[test]
 fn a_student_finds_the_areas_hands_in_and_is_marked() {
     let page = Page::lab("photopeaks", "Ada Lovelace");
-    let _folder = page.offer_file("spectrum", "notes.txt", b"Bring the source back by five.");
-    page.wait_until(&format!("document.querySelector('{} [role=alert]')", block("spectrum")));
     page.answer_after("slope", ("E2 / c2", "offset"), "(E1 - E2) / (c1 - c2)");
     page.shows(&block("finder"), "2 peaks. The spectrum is not calibrated.");
     page.shows(&block("eye"), "formula");
@@ -110,6 +109,28 @@ fn a_student_finds_the_areas_hands_in_and_is_marked() {
         assert_eq!(points[question], Some(1.0), "{question}");
     }
     assert_eq!(points["report"], None);
+}
+
+#[test]
+fn a_student_picks_one_spectrum_of_a_file_and_can_go_back() {
+    let page = Page::lab("photopeaks", "Lise Meitner");
+    let _folder = page.offer_file("spectrum", "notes.txt", b"Bring the source back by five.");
+    page.wait_until(&format!("document.querySelector('{} [role=alert]')", block("spectrum")));
+
+    let spectrum = |peak: usize| {
+        let counts: Vec<u32> = (0..64).map(|channel| if channel == peak { 20_000 } else { 5 }).collect();
+        json!({ "numberOfChannels": 64, "spectrum": counts, "energyCalibration": { "polynomialOrder": 1, "coefficients": [1, 2] } })
+    };
+    let results = json!({ "energySpectrum": spectrum(10), "backgroundEnergySpectrum": spectrum(40) });
+    let file = json!({ "schemaVersion": "NPESv1", "resultData": results });
+    let _folder = page.offer_file("spectrum", "two.json", file.to_string().as_bytes());
+    page.shows(&block("spectrum"), "holds 2 spectra");
+    page.click(&(block("spectrum") + " .own-file button:nth-child(2)"));
+    page.shows(&block("finder"), "1 peak.");
+    assert_eq!([1, 3].map(|column| page.cell("finder", "1", column).0), [40.0, 81.0]);
+    page.press("spectrum", "Back to the lab's data");
+    page.shows(&block("finder"), "2 peaks. The spectrum is not calibrated.");
+    page.assert_no_errors();
 }
 
 #[test]

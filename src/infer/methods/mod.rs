@@ -3,7 +3,7 @@
 
 pub(super) mod auto;
 pub(super) mod ensemble;
-pub(crate) mod least_squares;
+pub mod least_squares;
 pub(super) mod map;
 pub(super) mod metropolis;
 pub(super) mod nested;

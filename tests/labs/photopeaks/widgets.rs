@@ -89,6 +89,20 @@ fn a_file_keeps_its_own_calibration_until_another_is_typed() {
 }
 
 #[test]
+fn the_example_of_the_docs_finds_its_area() {
+    let text = with_front(
+        include_str!("../../../docs/widgets/spectra.md")
+            .split("````")
+            .nth(1)
+            .unwrap()
+            .trim_start_matches("markdown"),
+    );
+    assert_eq!(mistakes(&text), [""; 0]);
+    let found = numbers(&bench(&text, "Ada"), "fits");
+    assert_near(&found, "caesium.area", found["caesium.truth.area"], 3.0 * found["caesium.area.sd"]);
+}
+
+#[test]
 fn shuffling_loses_the_correlation_and_nothing_else() {
     let body = "```model pair\nx ~ normal(0, 1)\ny ~ normal(-x, 0.5)\ntotal = x + y\n```\n\
                 ```shuffle draws\nmodel: pair\nsettings: ess = 10000\nquantities: y, total\n```";
