@@ -37,8 +37,10 @@ dd { margin: 0; }
 figure { margin: 1em 0; }
 figure, tr, pre { break-inside: avoid; }
 svg, img { max-width: 100%; height: auto; }
+body:has(.broad) { max-width: 66rem; }
+.broad tbody { white-space: nowrap; }
 @media screen { .wide { overflow-x: auto; } }
-@media print { body { max-width: none; margin: 0; padding: 0; font-size: 10.5pt; } svg, img { max-height: 22cm; object-fit: contain; } details:not([open]) { display: none; } }
+@media print { .broad { font-size: 7pt; } body { max-width: none; margin: 0; padding: 0; font-size: 10.5pt; } svg, img { max-height: 22cm; object-fit: contain; } details:not([open]) { display: none; } }
 </style>
 "#;
 
@@ -135,6 +137,13 @@ impl Document {
             let table = element("table", &(element("thead", &row(header, header.len())) + &body));
             self.0 += &format!("<div class=\"wide\">{table}</div>\n");
         }
+    }
+
+    /// The same for many columns of numbers. The page is made wider, so that no number is broken.
+    pub fn broad_table(&mut self, cells: &Cells) {
+        self.0 += "<div class=\"broad\">";
+        self.table(cells);
+        self.0 += "</div>\n";
     }
 
     pub fn figure(&mut self, figure: &Figure, caption: &str) {

@@ -14,9 +14,9 @@ pub fn whole(study: &Study, analysis: &Analysis, cursor: Option<f64>) -> Figure 
     let place = |channel: f64| analysis.place(channel);
     let ends = |part: &Part| (place(part.region.first as f64 - 0.5), place(part.region.last as f64 + 0.5));
     let mut peaks = Vec::new();
-    for peak in analysis.peaks() {
-        let strength = peak.area / peak.area_sd;
-        peaks.insert(peaks.partition_point(|&(other, _)| other > strength), (strength, place(peak.channel)));
+    for row in &analysis.table.rows {
+        let strength = row.areas.net.value / row.areas.net.error;
+        peaks.insert(peaks.partition_point(|&(other, _)| other > strength), (strength, row.energy.value));
     }
     let selected = cursor.and_then(|channel| analysis.part_at(channel)).map(ends);
     let fits = analysis.parts.iter().filter_map(Part::fit);
@@ -95,7 +95,8 @@ pub fn report<'a>(
     document.list(&doubt.into_iter().chain(analysis.problems.iter().cloned()).collect::<Vec<_>>());
     document.figure(&whole(study, analysis, None), "The spectrum. The regions that were fitted are shaded.");
     document.heading("Peaks");
-    document.table(&analysis.table.cells());
+    document.broad_table(&analysis.table.cells());
+    document.list(&analysis.table.notes);
     document.list(&analysis.flags());
     resolution(analysis).iter().for_each(|figure| document.figure(figure, "Resolution against energy."));
     document.heading("Data and method");

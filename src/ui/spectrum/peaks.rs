@@ -44,6 +44,7 @@ pub fn PeaksCard(desk: &Desk) -> Html {
                 </div>
             </div>
             if is_empty { <p class="hint">{ excuse }</p> } else { { table_with("Peaks", &cells, head) } }
+            <div>{ sentences("notes", &table.notes) }</div>
             if !flags.is_empty() {
                 <details open={flags.len() <= N_OPEN_FLAGS}>
                     <summary>{ counted(flags.len(), "flagged region") }</summary>
