@@ -171,7 +171,9 @@ fn a_spectrum_is_calibrated_edited_exported_kept_and_shared() {
     assert!(text_of(page.download("Peaks (LaTeX)")).contains("\\pm"));
     assert!(text_of(page.download("Download Spectrum as SVG")).contains("Background, scaled by live time"));
     let file = page.download("This work as a file");
-    let native = analyse(&Project::from_file(&file).unwrap().spectrum.unwrap(), 1).table.to_json();
+    let study = Project::from_file(&file).unwrap().spectrum.unwrap();
+    let native = analyse(&study, 1).to_json(&study);
+    assert!(found.as_object().unwrap().keys().eq(native.as_object().unwrap().keys()));
     for (ours, theirs) in found["peaks"].as_array().unwrap().iter().zip(native["peaks"].as_array().unwrap()) {
         for name in ["energy", "fwhm", "net_area", "rate"] {
             assert_near(&ours[name]["mean"], mean(theirs, name), 0.3 * theirs[name]["sd"].as_f64().unwrap());

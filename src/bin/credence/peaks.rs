@@ -7,7 +7,6 @@ use credence::project::spectrum::{Calibrating, Expected, Measurement, Study, ana
 use credence::spectrum::calibration::Calibration;
 use credence::spectrum::lines::{SOURCES, Source};
 use credence::spectrum::search::Rule;
-use serde_json::json;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -52,13 +51,8 @@ pub fn run(options: &Options) -> Result<String, String> {
     if !analysis.problems.is_empty() {
         return Err(analysis.problems.join("\n"));
     }
-    let mut warnings = spectra::warnings(&study.sample.spectrum);
-    warnings.extend(analysis.flags());
     if options.output.json {
-        let mut table = analysis.table.to_json();
-        table["calibration"] = json!(analysis.calibration.map(|found| found.scale.coefficients));
-        table["warnings"] = json!(warnings);
-        return Ok(format!("{table:#}"));
+        return Ok(format!("{:#}", analysis.to_json(&study)));
     }
     let (header, rows) = analysis.table.cells();
     let facts = wording::provenance(&study, &analysis).into_iter();
@@ -66,7 +60,7 @@ pub fn run(options: &Options) -> Result<String, String> {
         facts.map(|(label, value)| format!("{label}: {value}").replace(char::is_control, " ")).collect();
     Ok(text::paragraphs([
         if rows.len() > 1 { text::aligned(&header, rows) } else { "No peaks were found.".to_owned() },
-        text::bullets(warnings.iter().chain(&analysis.table.notes)),
+        text::bullets(analysis.warnings(&study).iter().chain(&analysis.table.notes)),
         facts.join("\n"),
     ]))
 }

@@ -91,13 +91,11 @@ pub fn report<'a>(
         "" => format!("Peaks of {}", study.sample.name()),
         title => title.to_owned(),
     });
-    let doubt = study.sample.times().doubt().map(str::to_owned);
-    document.list(&doubt.into_iter().chain(analysis.problems.iter().cloned()).collect::<Vec<_>>());
     document.figure(&whole(study, analysis, None), "The spectrum. The regions that were fitted are shaded.");
     document.heading("Peaks");
     document.broad_table(&analysis.table.cells());
     document.list(&analysis.table.notes);
-    document.list(&analysis.flags());
+    document.list(&analysis.warnings(study));
     resolution(analysis).iter().for_each(|figure| document.figure(figure, "Resolution against energy."));
     document.heading("Data and method");
     document.facts(&wording::provenance(study, analysis));

@@ -4,6 +4,7 @@ use super::{Analysis, Calibrating, Expected, Measurement, Part, Study};
 use crate::math::stats::significant;
 use crate::spectrum::calibration::Calibration;
 use crate::spectrum::search::Rule;
+use serde_json::{Value, json};
 use std::fmt;
 
 pub fn size(measurement: &Measurement) -> String {
@@ -83,6 +84,20 @@ impl Analysis {
             }
         };
         if self.calibration.is_some() { places + " keV" } else { format!("Channel {places}") }
+    }
+
+    /// Every reason to doubt the table.
+    pub fn warnings(&self, study: &Study) -> Vec<String> {
+        let doubt = study.sample.times().doubt().map(str::to_owned);
+        [&study.sample.spectrum.warnings[..], doubt.as_slice(), &self.problems, &self.flags()].concat()
+    }
+
+    /// The result, the same from the page and the command.
+    pub fn to_json(&self, study: &Study) -> Value {
+        let mut result = self.table.to_json();
+        result["calibration"] = json!(self.calibration.as_ref().map(|found| &found.scale.coefficients));
+        result["warnings"] = json!(self.warnings(study));
+        result
     }
 
     /// A sentence for each region that is in doubt.

@@ -2,7 +2,7 @@
 
 use super::desk::Desk;
 use crate::plot::spectrum::report;
-use crate::project::spectrum::table::PeakTable;
+use crate::project::spectrum::{Analysis, Study};
 use crate::ui::download::{download, download_in_parts};
 use crate::ui::header::save_file;
 use crate::ui::widgets::button;
@@ -20,9 +20,13 @@ pub fn offer(
     name: &str,
     file: &'static str,
     mime: &'static str,
-    bytes: fn(&PeakTable) -> Vec<u8>,
+    bytes: fn(&Analysis, &Study) -> Vec<u8>,
 ) -> Html {
-    button_when_complete(desk, name, Box::new(move |desk| download(file, mime, &bytes(&desk.analysis.table))))
+    button_when_complete(
+        desk,
+        name,
+        Box::new(move |desk| download(file, mime, &bytes(&desk.analysis, desk.study()))),
+    )
 }
 
 async fn save_report(desk: Desk) {
@@ -38,9 +42,9 @@ pub fn Downloads(desk: &Desk) -> Html {
             <h2>{ "Downloads" }</h2>
             <div class="choices">
                 { button_when_complete(desk, "Report (HTML)", Box::new(|desk| spawn_local(save_report(desk.clone())))) }
-                { offer(desk, "Peaks (CSV)", "peaks.csv", "text/csv", PeakTable::csv) }
-                { offer(desk, "Peaks (Markdown)", "peaks.md", "text/markdown", |table| table.markdown().into()) }
-                { offer(desk, "Peaks (LaTeX)", "peaks.tex", "application/x-tex", |table| table.latex().into()) }
+                { offer(desk, "Peaks (CSV)", "peaks.csv", "text/csv", |analysis, _| analysis.table.csv()) }
+                { offer(desk, "Peaks (Markdown)", "peaks.md", "text/markdown", |analysis, _| analysis.table.markdown().into()) }
+                { offer(desk, "Peaks (LaTeX)", "peaks.tex", "application/x-tex", |analysis, _| analysis.table.latex().into()) }
                 { button("This work as a file", Callback::from(move |_| save_file(&project))) }
             </div>
         </section>

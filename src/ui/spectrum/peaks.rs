@@ -38,8 +38,8 @@ pub fn PeaksCard(desk: &Desk) -> Html {
             <div class="card-head">
                 <h2>{ "Peaks" }</h2>
                 <div class="actions">
-                    { offer(desk, "Download result (JSON)", "peaks.json", "application/json", |table| {
-                        format!("{:#}", table.to_json()).into()
+                    { offer(desk, "Download result (JSON)", "peaks.json", "application/json", |analysis, study| {
+                        format!("{:#}", analysis.to_json(study)).into()
                     }) }
                 </div>
             </div>
