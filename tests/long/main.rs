@@ -9,6 +9,7 @@ mod pendulum;
 mod photopeaks;
 #[path = "../labs/playing.rs"]
 pub mod playing;
+mod sources;
 mod spectra;
 #[path = "../labs/support.rs"]
 pub mod support;

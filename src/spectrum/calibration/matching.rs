@@ -5,7 +5,7 @@
 
 use super::{Anchor, Sighting};
 use crate::spectrum::lines::blend::{openings, prominence};
-use crate::spectrum::lines::explanation::{Explanation, Guide, Match, cost, keep};
+use crate::spectrum::lines::explanation::{Explanation, Guide, Match, cost, is_chosen, keep};
 use crate::spectrum::lines::field::{Field, order};
 use crate::spectrum::lines::{SOURCES, Source};
 
@@ -41,7 +41,7 @@ pub fn match_sources(
     let field = Field::new(peaks, n_channels).ok_or(format!("There are no peaks to match with {wanted}."))?;
     let accounts = accounts(&field, chosen);
     let is_telling = |&Match { source, line, .. }: &Match| {
-        cost(source, chosen) == 0.0 && !line.is_x_ray() && prominence(source, line) > 0.25
+        is_chosen(source, chosen) && !line.is_x_ray() && prominence(source, line) > 0.25
     };
     let has_chosen = |account: &&Explanation| account.matches.iter().any(is_telling);
     let best = accounts.iter().filter(has_chosen).find(|account| is_convincing(&field, account));
@@ -80,13 +80,13 @@ fn is_convincing(field: &Field, account: &Explanation) -> bool {
 fn accounts<'a>(field: &'a Field, chosen: &[&Source]) -> Vec<Explanation<'a>> {
     let (mut of_chosen, mut of_others) = (Vec::new(), Vec::new());
     for source in SOURCES {
-        let cost = cost(source, chosen);
+        let best = if is_chosen(source, chosen) { &mut of_chosen } else { &mut of_others };
         for (rank, line) in openings(source) {
             for &peak in field.clearest.iter().take(N_PEAKS_TRIED) {
                 let guesses = OFFSETS.map(|offset| guess(field, peak, line.energy, offset));
                 for mut account in guesses.into_iter().filter_map(|guess| guess.opened(source, rank, peak)) {
-                    account.score -= cost;
-                    keep_distinct(field, if cost == 0.0 { &mut of_chosen } else { &mut of_others }, account);
+                    account.score -= cost(source, chosen);
+                    keep_distinct(field, best, account);
                 }
             }
         }
@@ -152,7 +152,7 @@ fn anchors(field: &Field, account: &Explanation, chosen: &[&Source]) -> Vec<Anch
             continue;
         }
         // X-rays come in close groups, and at low energies chance matches are many.
-        match (cost(found.source, chosen) == 0.0, found.line.is_x_ray()) {
+        match (is_chosen(found.source, chosen), found.line.is_x_ray()) {
             (true, false) => gamma_rays.push(anchor),
             (true, true) => x_rays.push(anchor),
             (false, _) if found.line.energy > 150.0 && others.len() < N_OTHERS => others.push(anchor),
@@ -182,5 +182,9 @@ fn anchor(field: &Field, account: &Explanation, found: &Match) -> Anchor {
         }
     }
     let pull = moment / intensity;
-    Anchor { channel, channel_sd: channel_sd.hypot(0.3 * pull * channels_per_kev), energy: known + pull }
+    Anchor {
+        channel,
+        channel_sd: channel_sd.hypot(0.3 * pull * channels_per_kev),
+        energy: ((known + pull) * 1e3).round() / 1e3,
+    }
 }

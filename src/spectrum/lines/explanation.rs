@@ -5,8 +5,6 @@
 //! so a loose calibration earns little, and a strong line that is missing costs much. A beam search keeps the
 //! best few ways of doing so.
 
-use std::ptr;
-
 use super::belief::Belief;
 use super::blend::{Blend, openings, typical_efficiency};
 use super::field::Field;
@@ -51,15 +49,23 @@ pub struct Explanation<'a> {
 }
 
 /// Every source that can be named.
-pub fn candidates() -> impl Iterator<Item = &'static Source> {
+fn candidates() -> impl Iterator<Item = &'static Source> {
     SOURCES.iter().chain(SURROUNDINGS)
+}
+
+fn is_surrounding(source: &Source) -> bool {
+    SURROUNDINGS.iter().any(|other| other.name == source.name)
+}
+
+pub fn is_chosen(source: &Source, chosen: &[&Source]) -> bool {
+    chosen.iter().any(|other| other.name == source.name)
 }
 
 /// The prior odds against a source, as a logarithm.
 pub fn cost(source: &Source, chosen: &[&Source]) -> f64 {
-    if chosen.iter().any(|other| other.name == source.name) {
+    if is_chosen(source, chosen) {
         0.0
-    } else if BACKGROUND.contains(&source.name) || SURROUNDINGS.iter().any(|other| ptr::eq(other, source)) {
+    } else if BACKGROUND.contains(&source.name) || is_surrounding(source) {
         BACKGROUND_COST
     } else if TRACES.contains(&source.name) {
         TRACE_COST
@@ -205,12 +211,14 @@ impl<'a> Explanation<'a> {
         let (channel, sd) = self.place(blend.channel, blend.spread);
         let (area, area_sd) = self.area(blend);
         let is_opening = !self.has(source);
+        // It is never the clearest peak, as annihilation from a source of positrons may be.
+        let is_stray_annihilation = is_surrounding(source) && !blend.line.is_x_ray();
         let reach = 4.0 * sd + 0.3 * blend.fwhm;
         for idx in self.field.between(channel - reach, channel + reach).filter(|&idx| !self.is_taken(idx)) {
             let peak = &self.field.peaks[idx];
             let for_place = log_density(peak.seen.channel - channel, sd.hypot(peak.seen.channel_sd));
             let excess = (peak.seen.area.ln() - area) / area_sd.hypot(peak.seen.area_sd / peak.seen.area);
-            if !is_opening && excess > DWARFING {
+            if !is_opening && excess > DWARFING || is_stray_annihilation && idx == self.field.clearest[0] {
                 continue;
             }
             // By chance, a log area would be spread over about two units.

@@ -7,14 +7,20 @@ const N_CHANNELS: usize = 16384;
 
 fn anchors(channels: &[f64], energy: impl FnMut(f64) -> f64) -> Vec<Anchor> {
     let energies = channels.iter().copied().map(energy);
-    channels.iter().zip(energies).map(|(&channel, energy)| Anchor { channel, channel_sd: 0.4, energy }).collect()
+    channels
+        .iter()
+        .zip(energies)
+        .map(|(&channel, energy)| Anchor { channel, channel_sd: 0.4, energy })
+        .collect()
 }
 
 #[test]
 fn two_anchors_give_the_line_through_them_and_its_exact_error() {
     let fitted = Calibration::fit(&anchors(&[1000.0, 3000.0], |x| 0.25 * x - 7.0), None, N_CHANNELS).unwrap();
     let (calibration, each) = (fitted.calibration, 0.1_f64.hypot(0.005));
-    assert!((calibration.energy(9000.0) - 2243.0).abs() < 1e-9 && (calibration.slope(5.0) - 0.25).abs() < 1e-9);
+    assert!(
+        (calibration.energy(9000.0) - 2243.0).abs() < 1e-9 && (calibration.slope(5.0) - 0.25).abs() < 1e-9
+    );
     for (channel, sd) in [(1000.0, each), (2000.0, each / 2_f64.sqrt()), (5000.0, each * 5_f64.sqrt())] {
         assert!((calibration.sd(channel) - sd).abs() < 1e-9, "{channel}");
     }
@@ -25,7 +31,9 @@ fn two_anchors_give_the_line_through_them_and_its_exact_error() {
 #[test]
 fn one_anchor_is_good_only_near_itself() {
     let fitted = Calibration::fit(&anchors(&[2000.0], |_| 500.0), None, N_CHANNELS).unwrap().calibration;
-    assert!((fitted.energy(1000.0) - 250.0).abs() < 1e-6 && fitted.sd(2000.0) < 0.11 && fitted.sd(1000.0) > 40.0);
+    assert!(
+        (fitted.energy(1000.0) - 250.0).abs() < 1e-6 && fitted.sd(2000.0) < 0.11 && fitted.sd(1000.0) > 40.0
+    );
 }
 
 #[test]
