@@ -9,7 +9,7 @@ use super::resolution::{Resolution, Width};
 use crate::math::special::phi_inverse;
 use crate::math::stats::Sorted;
 use serde::{Deserialize, Serialize};
-use sums::Sums;
+use sums::{Bulge, Sums};
 
 /// No more are fitted than this, and the most prominent are kept.
 pub const MAX_GUESSES: usize = 300;
@@ -113,6 +113,10 @@ fn along(sums: &Sums, resolution: &Resolution) -> Vec<(f64, f64)> {
         let views = [3.0, 4.5, Guess::new(channel, sigma).reach() / sigma]
             .map(|reach| sums.bulge(channel, sigma, reach));
         let best = views.into_iter().flatten().max_by(|a, b| a.significance.total_cmp(&b.significance));
+        let best = best.map(|bulge| Bulge {
+            significance: bulge.significance.max(sums.cluster(channel, sigma)),
+            ..bulge
+        });
         let found = best
             .filter(|bulge| bulge.significance > least && resolution.allows(channel, sigma, bulge.contrast));
         places.extend(found.map(|bulge| (channel, bulge.significance)));
@@ -128,7 +132,7 @@ fn along(sums: &Sums, resolution: &Resolution) -> Vec<(f64, f64)> {
             places.insert(places.partition_point(|place| place.0 < channel), (channel, bulge.significance));
         }
     }
-    places.retain(|&(channel, _)| !sums.is_onset(channel, resolution.sigma(channel)));
+    places.retain(|&(channel, _)| !sums.is_corner(channel, resolution.sigma(channel)));
     places
 }
 

@@ -122,7 +122,8 @@ impl RegionJob {
     pub fn fit(&self) -> Result<RegionFit, String> {
         let stretch = self.stretch()?;
         let contest = moves::explore(&self.region, &stretch).ok_or("No model fits these counts.")?;
-        let (best, dispersion) = (contest.best(), contest.dispersion());
+        let best = contest.best();
+        let dispersion = best.dispersion(&stretch);
         let shares = self.shares(&contest);
         let (curve, background) = best.curves(self.region.first, self.region.last, &stretch);
         let is_reported =

@@ -9,7 +9,7 @@ const REACH: f64 = 3.5;
 
 /// The weightiest first.
 pub fn widths(sums: &Sums) -> Vec<Width> {
-    let span = sums.last - sums.first;
+    let span = sums.n_channels() as f64;
     let (least, mut widths) = (threshold(10.0 * span), Vec::<Width>::new());
     let mut sigma = 0.8;
     while sigma < span / 12.0 {
@@ -24,7 +24,7 @@ pub fn widths(sums: &Sums) -> Vec<Width> {
             let is_known = |width: &Width, place: f64, sigma: f64| {
                 (width.channel - place).abs() < width.sigma && (sigma / width.sigma).ln().abs() < 0.4
             };
-            if three[1] > 0.75 * least
+            if (three[1] > 0.75 * least || three[1] > 2.0 && sums.cluster(place, sigma) > 0.9 * least)
                 && three[1] > three[0]
                 && three[1] >= three[2]
                 && !widths.iter().any(|width| is_known(width, place, sigma))
@@ -53,13 +53,17 @@ fn measure(sums: &Sums, mut channel: f64, mut sigma: f64, least: f64) -> Option<
     let view = sums.view(channel, sigma, REACH).filter(|_| has_settled && sigma > MIN_SIGMA)?;
     let (bulge, coarseness) = (view.bulge(channel, sigma), sigma / channel);
     let wide = sums.view(channel, sigma, Guess::new(channel, sigma).reach() / sigma)?;
-    let significance =
-        wide.bulge(channel, sigma).significance.min(1.5 * bulge.significance).max(bulge.significance);
+    let significance = wide
+        .bulge(channel, sigma)
+        .significance
+        .min(1.5 * bulge.significance)
+        .max(bulge.significance)
+        .max(sums.cluster(channel, sigma));
     let is_prominent =
         bulge.contrast > 3.0 * coarseness && (coarseness < 0.08 || bulge.contrast > 0.8) && coarseness < 0.25;
     (significance > least
         && is_prominent
-        && !sums.is_onset(channel, sigma)
+        && !sums.is_corner(channel, sigma)
         && ![view, wide].iter().all(|view| is_edge(view, channel, sigma)))
     .then(|| Width {
         channel,

@@ -70,7 +70,7 @@ impl Sums {
         let counts: Vec<f64> =
             starts.clone().map(|start| self.below[start + cell] - self.below[start]).collect();
         let mean = counts.iter().sum::<f64>() / counts.len() as f64;
-        let unevenness = self.unevenness[from as usize / block(self.below.len() - 1)];
+        let unevenness = self.unevenness[from as usize / block(self.n_channels())];
         (counts.len() >= 5 && mean > 0.0).then(|| View {
             places: starts.map(|start| start as f64 + (cell - 1) as f64 / 2.0).collect(),
             // With this variance a χ² is close to the Poisson deviance, even for a few counts.
@@ -79,21 +79,45 @@ impl Sums {
         })
     }
 
-    /// Whether the counts rise here from next to nothing and then stay up, as they do at a threshold.
-    pub fn is_onset(&self, centre: f64, sigma: f64) -> bool {
-        let level = |from: f64, to: f64| {
-            let [from, to] =
-                [from, to].map(|z| ((centre + z * sigma).round() as usize).min(self.below.len() - 2));
-            (self.below[to + 1] - self.below[from]) / (to + 1 - from) as f64
-        };
-        let (before, top, after) = (level(-4.0, -3.0), level(-0.5, 0.5), level(2.5, 4.0));
+    /// The counts between two offsets from a place, in sigmas, and the number of channels that they are in.
+    fn between(&self, centre: f64, sigma: f64, offsets: [f64; 2]) -> (f64, f64) {
+        let [from, to] = offsets.map(|z| ((centre + z * sigma).round() as usize).min(self.below.len() - 2));
+        (self.below[to + 1] - self.below[from], (to + 1 - from) as f64)
+    }
+
+    /// Whether the place is the corner of a threshold or a Compton edge, which bulges as a peak does.
+    pub fn is_corner(&self, centre: f64, sigma: f64) -> bool {
+        let [far, before, near, top, after] =
+            [[-5.0, -4.0], [-3.0, -2.0], [-2.5, -1.5], [-0.5, 0.5], [2.5, 4.0]]
+                .map(|offsets| self.between(centre, sigma, offsets))
+                .map(|(counts, width)| counts / width);
         let is_first = self.below[(centre - 3.0 * sigma) as usize] < top * sigma;
-        is_first && before < 0.6 * after && after > 0.45 * top
+        let rises_and_stays = is_first && near < 0.85 * after && after > 0.45 * top;
+        let is_level_then_falls = far < 1.05 * before && top < 1.3 * before && after < 0.72 * before;
+        rises_and_stays || is_level_then_falls
+    }
+
+    /// The significance of a cluster of counts where most channels are empty, which least squares would
+    /// understate (Li and Ma 1983, equation 17). It is zero elsewhere.
+    pub fn cluster(&self, centre: f64, sigma: f64) -> f64 {
+        let [on, below, above] =
+            [[-1.6, 1.6], [-16.0, -3.5], [3.5, 16.0]].map(|offsets| self.between(centre, sigma, offsets));
+        let off = if below.0 / below.1 > above.0 / above.1 { below } else { above };
+        let mean = (on.0 + off.0) / (on.1 + off.1);
+        let term = |(counts, width): (f64, f64)| {
+            if counts > 0.0 { counts * (counts / (mean * width)).ln() } else { 0.0 }
+        };
+        let applies = off.0 / off.1 * sigma < 2.0 && on.0 > mean * on.1;
+        if applies { (2.0 * (term(on) + term(off))).max(0.0).sqrt() } else { 0.0 }
     }
 
     /// `reach` is in sigmas.
     pub fn bulge(&self, centre: f64, sigma: f64, reach: f64) -> Option<Bulge> {
         Some(self.view(centre, sigma, reach)?.bulge(centre, sigma))
+    }
+
+    pub fn n_channels(&self) -> usize {
+        self.below.len() - 1
     }
 }
 

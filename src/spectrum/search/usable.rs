@@ -20,7 +20,8 @@ pub fn range(counts: &[u32]) -> [usize; 2] {
     let first = (first + 4..n / 8).rfind(is_gap_end).unwrap_or(first);
     let last = (first..=inner_last).rfind(|&channel| mean(channel, channel + 1) > 0.0).unwrap_or(inner_last);
     // Counts that stop abruptly were cut off, and those that fade away were not.
-    let is_cut = mean(last.saturating_sub(4), last + 1) > 3.0;
+    let is_cut = mean(last.saturating_sub(2), last + 1) > 3.0
+        && mean(last.saturating_sub(24), last.saturating_sub(20)) > 3.0;
     let last = if is_cut && last < inner_last { last.saturating_sub(2) } else { inner_last };
     [(first + 1).min(last), last]
 }

@@ -52,6 +52,24 @@ fn every_line_is_found_and_nothing_else() {
 }
 
 #[test]
+fn lines_on_next_to_no_background_are_found() {
+    for (area, continuum) in [(1000.0, 0.0), (25.0, 200.0)] {
+        assert_near(
+            only_fit(&Simulation { continuum, ..clean(&[(500.0, area)]) }.spectrum(1).counts).1.peaks[0].net,
+            area,
+        );
+    }
+}
+
+#[test]
+fn a_compton_edge_is_no_peak_even_without_a_calibration() {
+    let lines = vec![Emitted { energy: 661.7, area: 300_000.0 }];
+    let simulation = Simulation { lines, continuum: 10_000.0, ..Simulation::caesium_and_cobalt() };
+    let regions = search(&simulation.spectrum(1).counts, &Rule::Automatic).regions;
+    assert!(!regions.iter().any(|region| region.holds(470.0 / simulation.gain)), "{regions:?}");
+}
+
+#[test]
 fn a_seed_gives_the_same_spectrum_for_ever() {
     let digest = |simulation: Simulation| {
         let counts = simulation.spectrum(1).counts;

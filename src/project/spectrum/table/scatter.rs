@@ -19,7 +19,8 @@ pub fn explain(row: &Row, rows: &[Row]) -> Option<String> {
             && (-0.3..0.7).contains(&((energy - least) / fwhm))
         {
             "backscatter"
-        } else if strength > 5.0 && share < 0.15 && (-1.0..0.1).contains(&((energy - (line - least)) / fwhm))
+        } else if strength > if share < 0.3 { 5.0 } else { 8.0 }
+            && (-1.4..0.1).contains(&((energy - (line - least)) / fwhm))
         {
             "Compton edge"
         } else {
