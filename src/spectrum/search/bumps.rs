@@ -28,7 +28,8 @@ pub fn widths(sums: &Sums) -> Vec<Width> {
                 && three[1] > three[0]
                 && three[1] >= three[2]
                 && !widths.iter().any(|width| is_known(width, place, sigma))
-                && let Some(found) = measure(sums, place, sigma, least)
+                && let Some(found) =
+                    measure(sums, place, sigma, least).or_else(|| sparse(sums, place, sigma, least))
                 && !widths.iter().any(|width| is_known(width, found.channel, found.sigma))
             {
                 widths.insert(widths.partition_point(|other| other.weight >= found.weight), found);
@@ -70,6 +71,19 @@ fn measure(sums: &Sums, mut channel: f64, mut sigma: f64, least: f64) -> Option<
         sigma,
         error: 1.2 / bulge.significance,
         weight: (significance / 3.0).ln().min(3.0) * bulge.contrast / (bulge.contrast + 12.0 * coarseness),
+    })
+}
+
+/// A cluster of so few counts that no Gaussian settles on it is measured by its moments.
+fn sparse(sums: &Sums, place: f64, scale: f64, least: f64) -> Option<Width> {
+    let (channel, sigma, total) = sums.view(place, scale, REACH)?.moments();
+    let is_cluster =
+        total < 100.0 && sigma > MIN_SIGMA.max(scale / 1.6) && sigma < (1.3 * scale).min(0.08 * channel);
+    (is_cluster && sums.cluster(channel, sigma) > least).then(|| Width {
+        channel,
+        sigma,
+        error: total.sqrt().recip(),
+        weight: 0.4,
     })
 }
 

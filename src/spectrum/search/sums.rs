@@ -1,6 +1,6 @@
 //! Running sums of the counts, so that a wide filter costs no more than a narrow one.
 
-use crate::math::stats::Sorted;
+use crate::math::stats::{Sorted, mean_and_sd};
 
 pub struct Sums {
     /// The counts below each channel.
@@ -124,6 +124,12 @@ impl Sums {
 impl View {
     pub fn bulge(&self, centre: f64, sigma: f64) -> Bulge {
         self.regress(centre, |offset| (-0.5 * (offset / sigma).powi(2)).exp())
+    }
+
+    /// The mean place of the counts, their standard deviation and their number.
+    pub fn moments(&self) -> (f64, f64, f64) {
+        let (mean, sd) = mean_and_sd(&self.places, Some(&self.counts));
+        (mean, sd, self.counts.iter().sum())
     }
 
     /// The significance of a blurred step, up or down, on a straight line.

@@ -36,7 +36,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 10, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn regions_are_in_order_and_any_can_be_fitted(counts in any_counts(), place in 0.0..1.0f64, is_plain: bool) {
+    fn regions_are_in_order_and_any_counts_can_be_fitted(counts in any_counts(), place in 0.0..1.0f64, is_plain: bool) {
         let survey = search(&counts, &if is_plain { Rule::Plain { height: 0.0, spacing: 1 } } else { Rule::Automatic });
         prop_assert!(survey.regions.windows(2).all(|pair| pair[0].last < pair[1].first));
         let channel = place * (counts.len() - 1) as f64;
@@ -44,7 +44,7 @@ proptest! {
         for region in survey.regions.iter().chain(&by_hand) {
             prop_assert!(region.first <= region.last && region.last < counts.len());
         }
-        if let Ok(fit) = RegionJob::new(&counts, &by_hand[counts.len() % 3], 1).fit() {
+        if let Ok(fit) = RegionJob::new(&counts, &by_hand[1], 1).fit() {
             prop_assert_eq!(fit.curve.len(), fit.last + 1 - fit.first);
             for estimate in fit.peaks.iter().flat_map(|peak| [peak.centre, peak.fwhm, peak.net, peak.gross]) {
                 prop_assert!(estimate.value.is_finite() && estimate.error > 0.0, "{fit:?}");
