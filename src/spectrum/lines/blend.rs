@@ -70,7 +70,8 @@ impl Blend {
             }
             // Halfway between the line alone and the whole blend.
             let pull = 0.5 * moment / intensity;
-            let is_shadowed = places[..rank].iter().any(is_near);
+            // Few detectors see below 30 keV.
+            let is_hidden = places[..rank].iter().any(is_near) || line.energy < 30.0;
             Self {
                 line,
                 channel: channel + pull,
@@ -78,7 +79,7 @@ impl Blend {
                 fwhm,
                 intensity: (intensity * line.intensity).sqrt(),
                 // Minor lines get lost in the structure of the continuum.
-                elusiveness: if is_shadowed {
+                elusiveness: if is_hidden {
                     1.0
                 } else {
                     (-6.0 * (line.intensity / strongest).min(1.0)).exp()
