@@ -90,13 +90,10 @@ pub fn tuning(cycles: &[TuningCycle], name: &str) -> Figure {
         [Mark::Line { x: ends.clone(), y: y.clone() }, Mark::Points { x: ends.clone(), y, errors: None }]
             .map(|mark| Layer::new(mark, colour))
     };
-    let whole = (0.0, cycles.len() as f64 * 1.03);
-    let aim = |low: f64, high: f64| {
-        let band = Mark::Band { x: vec![whole.0, whole.1], low: vec![low; 2], high: vec![high; 2] };
-        Layer::new(band, NEUTRAL).label("Aim")
-    };
+    let limit =
+        |value: f64| Layer::new(Mark::HorizontalRule(value), NEUTRAL).label("Limits that end the tuning");
     let (mut paths, mut rates) =
-        (Vec::new(), vec![aim(TuningCycle::ACCEPTANCE.start, TuningCycle::ACCEPTANCE.end)]);
+        (Vec::new(), vec![limit(TuningCycle::ACCEPTANCE.start), limit(TuningCycle::ACCEPTANCE.end)]);
     for chain in 0..cycles.first().map_or(0, |cycle| cycle.paths.len().min(MAX_TRACES)) {
         let points = cycles.iter().enumerate().flat_map(|(idx, cycle)| {
             let path = &cycle.paths[chain];
@@ -108,11 +105,11 @@ pub fn tuning(cycles: &[TuningCycle], name: &str) -> Figure {
         paths.push(of_chain(Mark::Line { x, y }, chain));
         rates.extend(dotted(cycles.iter().map(|cycle| cycle.acceptance[chain]).collect(), chain));
     }
-    let mut r_hats = vec![aim(1.0, TuningCycle::R_HAT_LIMIT)];
+    let mut r_hats = vec![limit(TuningCycle::R_HAT_LIMIT)];
     r_hats.extend(dotted(cycles.iter().map(|cycle| cycle.r_hat).collect(), NEUTRAL));
-    let panels = [(name, paths, 0.5), ("Accepted", rates, 0.33), ("Worst R-hat", r_hats, 0.33)]
+    let panels = [(name, paths, 0.42), ("Accepted", rates, 0.28), ("Worst R-hat", r_hats, 0.28)]
         .map(|(label, layers, weight)| Panel::new(Axis::new(label), layers).weight(weight));
-    Figure::Chart(Chart { x: Axis::new("Tuning cycles done").range(whole.0, whole.1), panels: panels.into() })
+    Figure::Chart(Chart { x: Axis::new("Tuning cycles done"), panels: panels.into() })
 }
 
 /// The integrand of thermodynamic integration. The rung at β = 0 has no place on its log axis.

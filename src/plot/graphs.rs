@@ -27,8 +27,8 @@ pub struct Crowd<'a> {
     /// Without a number of curves, they are drawn as bands.
     pub n_curves: Option<usize>,
     /// For the graphs that have one function.
-    pub prior: Option<&'a Points>,
-    pub truth: Option<&'a [f64]>,
+    pub prior: Option<Points>,
+    pub truth: Option<Vec<f64>>,
 }
 
 pub struct Graphs {
@@ -55,13 +55,17 @@ impl Graphs {
         Ok(Self { plan: plan.clone(), grid, machines: RefCell::new(machines) })
     }
 
-    /// Each graph with its title.
-    pub fn at(&self, values: &[f64]) -> Vec<(String, Figure)> {
-        self.figures(&|machine, name, colour, _| vec![self.line(machine, values, colour).label(name)])
+    pub fn indices(&self) -> std::ops::Range<usize> {
+        0..self.plan.graphs.len()
     }
 
-    pub fn over(&self, crowd: &Crowd) -> Vec<(String, Figure)> {
-        self.figures(&|machine, name, colour, is_alone| {
+    /// One graph, with its title.
+    pub fn at(&self, graph: usize, values: &[f64]) -> (String, Figure) {
+        self.figure(graph, &|machine, name, colour, _| vec![self.line(machine, values, colour).label(name)])
+    }
+
+    pub fn over(&self, graph: usize, crowd: &Crowd) -> (String, Figure) {
+        self.figure(graph, &|machine, name, colour, is_alone| {
             let (cost, x) = (machine.cost(), || self.grid.clone());
             let mut lines = |sets: &Points, limit: usize| {
                 traced(sets, limit, cost, self.grid.len(), &mut |set| self.heights(machine, set))
@@ -69,7 +73,7 @@ impl Graphs {
             let band = |low, high, colour| Layer::new(Mark::Band { x: x(), low, high }, colour);
             let (label, colour) = if is_alone { (crowd.label, POSTERIOR) } else { (name, colour) };
             let mut layers = Vec::new();
-            if let Some(prior) = crowd.prior.filter(|_| is_alone) {
+            if let Some(prior) = crowd.prior.as_ref().filter(|_| is_alone) {
                 let [lowest, .., highest] = quantiles(&lines(prior, N_BAND_CURVES));
                 layers.push(band(lowest, highest, PRIOR).label("Prior, 95%"));
             }
@@ -81,28 +85,26 @@ impl Graphs {
                 layers.push(band(lowest, highest, colour).label(&format!("{label}, 95%")));
                 layers.push(Layer::new(Mark::Line { x: x(), y: median }, colour));
             }
-            layers.extend(crowd.truth.map(|truth| self.line(machine, truth, NEUTRAL).label(TRUTH)));
+            layers.extend(crowd.truth.as_ref().map(|truth| self.line(machine, truth, NEUTRAL).label(TRUTH)));
             layers
         })
     }
 
     /// `draw` is given a function's machine, name and colour, and whether it has its graph to itself.
-    fn figures(&self, draw: &dyn Fn(&mut Machine, &str, usize, bool) -> Vec<Layer>) -> Vec<(String, Figure)> {
-        let mut machines = self.machines.borrow_mut();
-        let mut machines = machines.iter_mut();
-        let figure = |(title, names): &(String, Vec<String>)| {
-            let functions = names.iter().enumerate().zip(&mut machines);
-            let (mut layers, mut on_top) = (Vec::new(), Vec::new());
-            for layer in
-                functions.flat_map(|((idx, name), machine)| draw(machine, name, idx, names.len() == 1))
-            {
-                if layer.colour == NEUTRAL { on_top.push(layer) } else { layers.push(layer) }
-            }
-            layers.append(&mut on_top);
-            let [x, y] = self.plan.axes.clone();
-            (title.clone(), Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.8)] }))
-        };
-        self.plan.graphs.iter().map(figure).collect()
+    fn figure(
+        &self,
+        graph: usize,
+        draw: &dyn Fn(&mut Machine, &str, usize, bool) -> Vec<Layer>,
+    ) -> (String, Figure) {
+        let (title, names) = &self.plan.graphs[graph];
+        let first: usize = self.plan.graphs[..graph].iter().map(|graph| graph.1.len()).sum();
+        let machines = &mut self.machines.borrow_mut()[first..];
+        let functions = names.iter().enumerate().zip(machines);
+        let layers = functions.flat_map(|((idx, name), machine)| draw(machine, name, idx, names.len() == 1));
+        let (truths, mut layers): (Vec<_>, Vec<_>) = layers.partition(|layer| layer.colour == NEUTRAL);
+        layers.extend(truths);
+        let [x, y] = self.plan.axes.clone();
+        (title.clone(), Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.8)] }))
     }
 
     fn heights(&self, machine: &mut Machine, values: &[f64]) -> Vec<f64> {

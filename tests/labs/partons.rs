@@ -1,18 +1,15 @@
 //! The parton lab on the data of its cases, and its sum rule.
 
-use crate::playing::{assert_near, numbers, run, turned};
+use crate::playing::{assert_near, figures, numbers, run, turned};
 use crate::support::{after, bench, mistakes};
 use credence::data::{ReadOptions, read_table};
 use credence::lab::widgets::run::Run;
 use credence::lab::{Action, Bench, Numbers, Work};
 use credence::math::random;
-use credence::plot::posterior::Posterior;
 use credence::plot::{Figure, Mark};
-use credence::project::runs::Fitted;
-use credence::project::{Dataset, threads};
+use credence::project::Dataset;
 use serde_json::{Value, json};
 use statrs::function::beta::{beta, beta_reg};
-use std::rc::Rc;
 
 const SOURCE: &str = include_str!("../../labs/partons.md");
 
@@ -87,7 +84,9 @@ fn the_models_have_the_priors_and_likelihoods_of_the_cases() {
 fn every_draw_from_the_priors_has_unit_momentum() {
     let bench = worked();
     for widget in ["gluon_fit", "parton_fit"] {
-        let model = bench.lab.widget::<Run>(widget).unwrap().fitting.spec(&bench).unwrap().compile().unwrap();
+        let mut spec = bench.lab.widget::<Run>(widget).unwrap().fitting.spec(&bench).unwrap();
+        spec.text += "\nabove_cut = above(cut)";
+        let model = spec.compile().unwrap();
         let [above, whole] = ["above_cut", "momentum"]
             .map(|name| model.quantity_names().iter().position(|found| *found == name).unwrap());
         let (mut machine, mut least_above) = (model.quantity_machine(), 1f64);
@@ -150,25 +149,19 @@ fn the_dirichlet_has_its_known_moments_at_the_ends_of_its_sliders() {
 
 #[test]
 fn the_figures_hold_200_curves_the_truth_and_each_tuning_cycle() {
-    let bench = worked();
-    let widget = bench.lab.widget::<Run>("gluon_fit").unwrap();
-    let spec = widget.fitting.spec(&bench).unwrap();
-    let (model, report) = (Rc::new(spec.compile().unwrap()), threads::fit(&spec, 1, true).unwrap());
+    let (report, figures) = figures(&worked(), "gluon_fit");
     let (last, earlier) = report.findings.details.tuning.split_last().unwrap();
     assert!(last.is_tuned() && earlier.len() >= 2 && last.acceptance.len() == 4);
     for (before, path) in earlier.last().unwrap().paths.iter().zip(&last.paths) {
         assert_eq!(before.last(), path.first());
     }
 
-    let posterior =
-        Posterior::of(&Fitted { spec, x: None, model, report }, None).with_truth(widget.truth(&bench));
-    let figures = widget.display(&bench).unwrap().portraits(&posterior);
     let Figure::Chart(soft) = &figures[1].1 else { panic!("a graph is a chart") };
     let [Mark::Bundle { ys, .. }, Mark::Line { x, y }] = [0, 1].map(|idx| &soft.panels[0].layers[idx].mark)
     else {
         panic!("a bundle lies under the truth")
     };
-    assert_eq!((ys.len(), x[0], x[x.len() - 1]), (200, 0.001, 1.0));
+    assert_eq!((ys.len(), x[0], x[x.len() - 1]), (200, 0.001, 0.6));
     for (x, y) in x.iter().zip(y) {
         assert!((y - 0.5 * x.powf(-0.7) * (1.0 - x).powi(5) / beta(0.3, 6.0)).abs() < 1e-9, "{x}");
     }

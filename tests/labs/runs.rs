@@ -1,10 +1,11 @@
 //! The widgets `run` and `repeats`.
 
-use crate::playing::{numbers, run, turned};
+use crate::playing::{figures, numbers, run, turned};
 use crate::support::{after, bench, mistakes, with_front};
 use credence::lab::widgets::repeats::MAX_RUNS;
 use credence::lab::widgets::run::Run;
 use credence::lab::{Action, Bench, Content};
+use credence::plot::{Figure, Layer, Mark};
 use serde_json::{Value, json};
 
 const HEAD: &str = "```knob team\nlabel: Walkers\nrange: 4 to 40\nstep: 2\nvalue: 8\n```
@@ -84,6 +85,26 @@ fn fresh_data_scatter_as_the_error_bar_says_and_fresh_seeds_do_not() {
     assert!((data["m.mean"] - 3.0).abs() < 0.24 && (data["m.sd"] - 0.5).abs() < 0.17, "{data:?}");
     assert_eq!((data["runs"], data["v2.runs"]), (40.0, 2.0));
     assert!(seeds["m.max"] - seeds["m.min"] < 1e-6 && (seeds["v2.m.mean"] - seeds["m.mean"]).abs() < 1e-3);
+}
+
+#[test]
+fn a_run_without_draws_graphs_its_best_fit_and_a_close_up_keeps_to_its_range() {
+    let keys = "method: map\ngraph: ramp, one\nacross: t from 0 to 2\ncloseup: 0.2 to {team} / 20\nscatter: m, m\nshow: marginals, priors, tuning";
+    let text = source("run", keys).replace(
+        "y ~ normal(m, 2)\n```\n```run",
+        "ramp(t) = m * t; one(t) = 1; y ~ normal(ramp(t), 2)\n```\n```run",
+    );
+    let bench = bench(&text, "Ada");
+    let [(_, Figure::Chart(close_up)), (title, Figure::Chart(graph))] = &figures(&bench, "fit").1[..] else {
+        panic!("only a close-up and a graph need no draws")
+    };
+    assert_eq!((close_up.x.range, title.as_str()), (Some((0.2, 0.4)), "ramp, one"));
+    let last = |layer: &Layer| match &layer.mark {
+        Mark::Line { x, y } => y[x.len() - 1],
+        _ => panic!("a best fit is a line"),
+    };
+    let ends: Vec<f64> = graph.panels[0].layers.iter().map(last).collect();
+    assert_eq!(ends, [2.0 * run(&bench, "fit")["m.best"], 1.0]);
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! `run`: one fit, made when the student asks for it or kept in step with the knobs.
 
 mod display;
+mod figures;
 mod fitting;
 pub mod numbers;
-mod portraits;
 
 pub use display::{Display, Part};
+pub use figures::Group;
 pub use fitting::{Fitting, Tuning, get, pairs, recital, set};
 
 use super::Widget;

@@ -22,7 +22,8 @@ impl Posterior {
 
     /// The mean and sd of each quantity under the prior, unless that is improper.
     pub fn prior_estimates(&self, quantities: &[usize]) -> Vec<Option<Estimate>> {
-        let sets = self.prior_draws(self.n_prior_draws());
+        // Two figures of an sd take more draws than a picture does.
+        let sets = self.prior_draws(4 * self.n_prior_draws());
         let estimate = |&idx: &usize| {
             let (value, error) = mean_and_sd(&self.finite_values(&sets, idx), None);
             (!self.is_improper(idx)).then_some(Estimate { value, error })
@@ -55,18 +56,31 @@ impl Posterior {
         let exact = has_prior.then(|| self.exact_prior(idx, extent(&posterior), is_log)).flatten();
         let prior = exact.or_else(|| smoothed(&prior, is_log));
 
+        // A phase is shown centred on its mode, and so may pass its limits in earnest.
+        let (low, high) = extent(&posterior);
+        let [least, greatest] = self.model.parts.parameters.get(idx).map_or([None; 2], |found| found.limits);
+        let limits = [least.filter(|&least| least <= low), greatest.filter(|&greatest| high <= greatest)];
+
         let mut layers = Vec::new();
         let densities =
-            [(prior, "Prior", PRIOR), (Some(smoothed(&posterior, is_log)?), self.noun(), POSTERIOR)];
+            [(prior, "Prior", PRIOR), (Some(smoothed(&posterior, is_log)?), "Posterior", POSTERIOR)];
         for (density, label, colour) in densities {
             let Some((x, heights)) = density else { continue };
+            // Smoothing spills over a limit that few draws come near.
+            let is_allowed = |(x, _): &(f64, f64)| {
+                limits[0].is_none_or(|low| low <= *x) && limits[1].is_none_or(|high| *x <= high)
+            };
+            let (x, heights): Density = x.into_iter().zip(heights).filter(is_allowed).unzip();
             let peak = extent(&heights).1;
             let y: Vec<f64> = heights.iter().map(|height| height / peak).collect();
             layers.push(Layer::new(
                 Mark::Band { x: x.clone(), low: vec![0.0; x.len()], high: y.clone() },
                 colour,
             ));
-            layers.push(Layer::new(Mark::Line { x, y }, colour).label(label));
+            layers.push(Layer {
+                label: has_prior.then(|| label.to_owned()),
+                ..Layer::new(Mark::Line { x, y }, colour)
+            });
         }
         if let Some(&Estimate { value, error }) = self.estimates.get(idx).filter(|_| !has_prior) {
             let (x, y) = (vec![value], vec![BAR_HEIGHT]);
@@ -77,7 +91,10 @@ impl Posterior {
         layers.extend(truth.map(|truth| Layer::new(Mark::VerticalRule(truth), NEUTRAL).label("True value")));
         let y = Axis::new(if is_log { "Density per decade" } else { "Relative density" }).range(0.0, 1.08);
         let x = Axis { is_log, range: self.span(idx), ..Axis::new(&self.model.label(name)) };
-        Some(Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(0.55)] }))
+        Some(Figure::Chart(Chart {
+            x,
+            panels: vec![Panel::new(y, layers).weight(if has_prior { 0.55 } else { 0.7 })],
+        }))
     }
 
     /// From its formula, if the quantity is a parameter with one. It reaches as far as the posterior does.

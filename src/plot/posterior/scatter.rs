@@ -23,6 +23,6 @@ impl Posterior {
             range: self.span(positions[axis]),
             ..Axis::new(&self.model.label(names[axis]))
         });
-        Some(Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(1.3)] }))
+        Some(Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers).weight(1.2)] }))
     }
 }

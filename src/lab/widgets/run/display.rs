@@ -1,5 +1,6 @@
 //! The figures and tables that an author can have a run show, on the page and in the hand-in.
 
+use super::Group;
 use super::numbers::{correlations, extremes, n_modes, to_digits};
 use crate::analysis::coverage::ellipse_share;
 use crate::analysis::curves::Framing;
@@ -8,7 +9,6 @@ use crate::lab::{Exhibit, Options, unknown};
 use crate::math::stats::{Rounded, significant};
 use crate::plot::graphs::Plan;
 use crate::plot::posterior::Posterior;
-use crate::plot::{Figure, diagnostics};
 use crate::project::runs::Fitted;
 use crate::project::wording::{self, Cells};
 use crate::project::{Findings, Report};
@@ -59,8 +59,6 @@ const PARTS: [(&str, Part); 20] = [
     ("marginals", Part::Marginals),
     ("priors", Part::Priors),
 ];
-const MAX_TRACED: usize = 6;
-const MAX_IN_CORNER: usize = 7;
 
 #[derive(Clone, PartialEq)]
 pub struct Display {
@@ -107,49 +105,6 @@ impl Display {
 
     pub fn has(&self, part: Part) -> bool {
         self.parts.contains(&part)
-    }
-
-    /// The chosen quantities, or else the first parameters, as far as they vary.
-    pub(super) fn pictured(&self, posterior: &Posterior, n_first: usize) -> Vec<String> {
-        let (varying, mut names) = (posterior.varying(), self.quantities.clone());
-        if names.is_empty() {
-            names.extend(
-                posterior.model.parts.parameters.iter().take(n_first).map(|found| found.name.clone()),
-            );
-        }
-        names.retain(|name| varying.contains(name));
-        names
-    }
-
-    pub fn corner(&self, posterior: &Posterior) -> Option<Figure> {
-        let names = self.pictured(posterior, MAX_IN_CORNER);
-        (self.has(Part::Corner) && !names.is_empty())
-            .then(|| posterior.corner(&names, self.has(Part::Ellipses)))
-    }
-
-    /// The figures of how the sampler fared, with their titles.
-    pub fn diagnostics(&self, Report { findings, gallery }: &Report) -> Vec<(String, Figure)> {
-        let (details, mut figures) = (&findings.details, Vec::new());
-        if self.has(Part::Tuning) && !details.tuning.is_empty() {
-            figures.push(("Tuning".to_owned(), diagnostics::tuning(&details.tuning, &findings.names[0])));
-        }
-        if let Some(gallery) = gallery.as_ref().filter(|_| self.has(Part::Traces) && findings.has_chains()) {
-            let is_traced = |&(idx, name): &(usize, &String)| match self.quantities.is_empty() {
-                true => idx < findings.n_parameters.min(MAX_TRACED),
-                false => self.quantities.contains(name),
-            };
-            for (idx, name) in findings.names.iter().enumerate().filter(is_traced) {
-                figures
-                    .push((format!("Traces of {name}"), diagnostics::all_traces(&gallery.draws, idx, name)));
-            }
-        }
-        if self.has(Part::Acceptance) && !details.acceptance.is_empty() {
-            figures.push(("Acceptance".to_owned(), diagnostics::acceptance(&details.acceptance)));
-        }
-        if let Some(ladder) = details.ladder.as_ref().filter(|_| self.has(Part::Ladder)) {
-            figures.push(("The ladder of temperatures".to_owned(), diagnostics::ladder(ladder)));
-        }
-        figures
     }
 
     /// It has no rows unless it is to be shown.
@@ -230,19 +185,14 @@ impl Display {
             facts.push(("Share of the posterior inside the 68% ellipses".to_owned(), share));
         }
         let cycles = &findings.details.tuning;
-        if let Some((first, last)) = cycles.first().zip(cycles.last()).filter(|_| self.has(Part::Tuning)) {
-            let [first, last] = [first, last].map(|cycle| wording::fixed(cycle.r_hat, 3));
+        if let Some(last) = cycles.last().filter(|_| self.has(Part::Tuning)) {
             facts.push(("Tuning cycles".to_owned(), cycles.len().to_string()));
-            facts
-                .push(("Worst R-hat in the first and last cycles".to_owned(), format!("{first} and {last}")));
+            facts.push(("Worst R-hat in the last".to_owned(), wording::fixed(last.r_hat, 3)));
         }
         for (idx, name) in findings.names.iter().enumerate().filter(|found| self.extremes.contains(found.1)) {
             let Some(column) = gallery.as_ref().map(|gallery| &gallery.draws.columns[idx]) else { continue };
             let [least, greatest] = extremes(column).map(|value| to_digits(value, 10));
-            facts.push((
-                format!("{name}, over {} draws", column.len()),
-                format!("from {least} to {greatest}"),
-            ));
+            facts.push((format!("{name} in {} draws", column.len()), format!("{least} to {greatest}")));
         }
         if self.has(Part::Modes) && !findings.modes.is_empty() {
             facts.push(("Modes".to_owned(), n_modes(findings).to_string()));
@@ -283,9 +233,7 @@ impl Display {
             figures.extend(curves.into_iter().map(|figure| ("Data and fit".to_owned(), figure)));
         }
         figures.extend(self.corner(posterior).map(|figure| ("Posterior".to_owned(), figure)));
-        figures.extend(self.portraits(posterior));
-        figures.extend(self.marginals(posterior));
-        figures.extend(self.diagnostics(report));
+        figures.extend(Group::ALL.into_iter().flat_map(|group| self.figures(group, report, posterior)));
 
         let tables =
             tables.into_iter().map(|(caption, cells)| Exhibit::Table { caption: caption.to_owned(), cells });

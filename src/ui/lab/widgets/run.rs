@@ -1,6 +1,7 @@
 //! The `run` widget: keeps the queue on the fit that the student's work asks for.
 
 mod controls;
+mod gallery;
 mod panels;
 
 use super::{OpenInWorkbench, WidgetProps};

@@ -33,7 +33,11 @@ impl Scene {
     }
 
     fn graphs(&self) -> Vec<(String, Figure)> {
-        self.rig.graphs.iter().flat_map(|graphs| graphs.at(&self.pose.values)).collect()
+        self.rig
+            .graphs
+            .iter()
+            .flat_map(|graphs| graphs.indices().map(|idx| graphs.at(idx, &self.pose.values)))
+            .collect()
     }
 
     /// It is centred on the window unless it is given a centre.

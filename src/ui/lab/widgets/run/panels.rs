@@ -1,12 +1,11 @@
 //! The figures and numbers of a run.
 
-use crate::lab::widgets::run::{Display, Part};
+use super::gallery::{Gallery, view};
+use crate::lab::widgets::run::{Display, Group, Part};
 use crate::lab::{Moved, Numbers};
-use crate::plot::Figure;
 use crate::plot::posterior::Posterior;
 use crate::project::runs::Fitted;
 use crate::project::{self, Spec, wording};
-use crate::ui::figure::FigureView;
 use crate::ui::lab::desk::Shelf;
 use crate::ui::results::{Curves, fact_list, mode_table, outdated, tone_class, use_mode};
 use crate::ui::shared::Shared;
@@ -52,13 +51,6 @@ pub fn Panels(props: &PanelsProps) -> Html {
     let corner = use_memo((latest, display.clone()), |(posterior, display)| {
         display.corner(posterior.as_ref()?).map(Shared::new)
     });
-    let galleries = use_memo((finished.clone(), display.clone()), |(finished, display)| {
-        let groups = finished.iter().flat_map(|(fitted, posterior)| {
-            [display.portraits(posterior), display.marginals(posterior), display.diagnostics(&fitted.report)]
-        });
-        let shared = |(title, figure)| (title, Shared::new(figure));
-        groups.map(|group| group.into_iter().map(shared).collect::<Vec<_>>()).collect::<Vec<_>>()
-    });
     let readout =
         use_memo((finished.clone(), display.clone(), mode, onmode), |(finished, display, mode, onmode)| {
             let modes = |fitted: &Fitted| mode_table(&display.modes(&fitted.report.findings), *mode, onmode);
@@ -69,7 +61,7 @@ pub fn Panels(props: &PanelsProps) -> Html {
         });
 
     use_effect_with(
-        (finished.filter(|_| !is_outdated), display.clone(), name.clone(), shelf.clone()),
+        (finished.clone().filter(|_| !is_outdated), display.clone(), name.clone(), shelf.clone()),
         |inputs| {
             let (finished, display, name, shelf) = inputs.clone();
             let exhibit = move |(fitted, posterior): &(Shared<Fitted>, Shared<Posterior>)| {
@@ -90,22 +82,18 @@ pub fn Panels(props: &PanelsProps) -> Html {
             (at.table, Moved { row: at.row, column, value })
         })
     });
-    let view = |title: &str, figure: &Shared<Figure>| {
-        html! { <FigureView figure={figure.clone()} title={title.to_owned()} description={format!("{title}. The Table button gives the numbers.")} /> }
-    };
-    let gallery = |idx: usize, class: &'static str| {
-        let figures = galleries.get(idx).into_iter().flatten();
-        html! { <div class={classes!("run-figures", class)}>{ for figures.map(|(title, figure)| view(title, figure)) }</div> }
-    };
+    let gallery =
+        |group: Group| html! { <Gallery {group} display={display.clone()} finished={finished.clone()} /> };
     html! {
         <div class={classes!("run-panels", corner.is_some().then_some("with-corner"))}>
             <div class="run-tag">{ outdated(*is_outdated && glimpse.is_none()) }</div>
             if let Some(posterior) = (*under_curves).clone() { <Curves {posterior} {title} {onpoint} is_narrow=true opening={display.showing()} /> }
             if let Some(figure) = &*corner { <div class="run-corner">{ view("Posterior", figure) }</div> }
-            { gallery(0, "run-portraits") }
-            { gallery(1, "run-marginals") }
+            { gallery(Group::Portraits) }
+            { gallery(Group::Marginals) }
             <div class="run-readout">{ (*readout).clone() }</div>
-            { gallery(2, "run-diagnostics") }
+            { gallery(Group::Tuning) }
+            { gallery(Group::Diagnostics) }
         </div>
     }
 }
