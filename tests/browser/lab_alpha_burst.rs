@@ -91,6 +91,28 @@ fn hunt(page: &Page, start: f64) {
     assert!(slider(page, "t_duration") > 5.0);
 }
 
+/// Each button fills a table of its own, in which only the global searches agree.
+fn repeat_searches(page: &Page, start: f64) {
+    let starts = |variant: &str, n_runs: usize| -> Vec<f64> {
+        let rows = format!("{} [role=group][aria-label='{variant}'] tbody tr", block("searches"));
+        let rows = format!("[...document.querySelectorAll({rows:?})].slice(0, -1)");
+        page.wait_until(&format!("{rows}.length === {n_runs}"));
+        let cells = page
+            .eval(&format!("{rows}.map(row => parseFloat(row.children[2].textContent.replace('−', '-')))"));
+        serde_json::from_value(cells).unwrap()
+    };
+    let is_found = |found: &f64| (found - start).abs() < 3.0;
+    page.press("searches", "Run 6 times");
+    let short = starts("Short annealing", 6);
+    assert!(!short.iter().all(is_found), "{short:?}");
+    page.press("searches", "Clear");
+    starts("Short annealing", 0);
+    page.press("searches", "Run 6 times");
+    assert_eq!(starts("Short annealing", 6), short);
+    page.press("searches", "Run 6 times");
+    assert!(starts("Global search", 6).iter().all(is_found));
+}
+
 #[test]
 fn a_student_finds_the_burst_hands_in_and_is_marked() {
     let page = with_axe();
@@ -130,8 +152,7 @@ fn a_student_finds_the_burst_hands_in_and_is_marked() {
 
     page.pick("searches_agree", &["rate"]);
     page.reveal("see_searches");
-    settle(&page, "searches", "Run 6 times");
-    settle(&page, "searches", "Run 6 times");
+    repeat_searches(&page, start);
     settle(&page, "best", "Run");
     let best = figure(&page, "best", "t_start", 1);
     assert!((best - start).abs() < 3.0 && (figure(&page, "at_map", "t_start", 1) - best).abs() < 0.01);

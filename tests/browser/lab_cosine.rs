@@ -1,6 +1,7 @@
 //! The cosine lab from start to finish, and the widget `run` that it rests on.
 
 use crate::lab::{after, assert_has, block};
+use crate::lab_alpha_burst::mouse;
 use crate::page::Page;
 
 const RUNS: [&str; 7] = ["squares", "sample", "following", "crowd", "modes", "cure", "outlier"];
@@ -77,6 +78,22 @@ fn outlier(page: &Page) {
     let offset = || after(&page.readout("outlier"), "\nc");
     let clean = offset();
     let (figure, down, shift_up) = (block("outlier") + " .figure-viewport", "\u{e015}", "\u{e008}\u{e013}");
+    (0..4).for_each(|_| page.type_into(&figure, down));
+    // The ring round the chosen point shows the mouse where to take hold.
+    page.eval(&format!("document.querySelector({figure:?}).scrollIntoView({{ block: 'center' }})"));
+    let ring = format!("document.querySelector('{figure} circle').getBoundingClientRect()");
+    let (x, y): (f64, f64) = serde_json::from_value(
+        page.eval(&format!("(at => [at.x + at.width / 2, at.y + at.height / 2])({ring})")),
+    )
+    .unwrap();
+    mouse(page, "mousePressed", (x, y));
+    mouse(page, "mouseMoved", (x, y - 80.0));
+    mouse(page, "mouseReleased", (x, y - 80.0));
+    page.shows(&block("outlier"), "Put the points back");
+    assert!(offset() - clean > 0.2);
+    page.press("outlier", "Put the points back");
+    assert_eq!(offset(), clean);
+
     (0..4).for_each(|_| page.type_into(&figure, down));
     (0..20).for_each(|_| page.type_into(&figure, shift_up));
     let pulled = offset();

@@ -11,6 +11,7 @@ mod lab_alpha_burst;
 mod lab_cosine;
 mod lab_model_selection;
 mod lab_page;
+mod lab_partons;
 mod lab_photopeaks;
 mod links;
 mod page;

@@ -5,6 +5,7 @@ mod calibration;
 mod cosine;
 #[path = "../exam/mod.rs"]
 pub mod exam;
+mod parton_lab;
 mod pendulum;
 mod photopeaks;
 #[path = "../labs/playing.rs"]
