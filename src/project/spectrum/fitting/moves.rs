@@ -10,6 +10,8 @@ const MAX_ADDED: usize = 4;
 /// A shape, and the starting values in which it differs from the best so far.
 type Attempt = (Shape, Vec<(String, f64)>);
 
+type Move = fn(&mut Contest);
+
 fn bell(z: f64) -> f64 {
     (-0.5 * z * z).exp()
 }
@@ -31,8 +33,7 @@ pub fn explore<'r>(region: &Region, stretch: &'r Stretch) -> Option<Contest<'r>>
     let first = firsts.find_map(|background| Trial::new(stretch, shape(background), &|_| None))?;
     let mut contest = Contest::new(stretch, first);
     vary_form(&mut contest);
-    let phases: [(usize, fn(&mut Contest)); 2] =
-        [(MAX_ADDED, add_peak), (MAX_ADDED + components.len(), drop_peak)];
+    let phases: [(usize, Move); 2] = [(MAX_ADDED, add_peak), (MAX_ADDED + components.len(), drop_peak)];
     for (n_rounds, change) in phases {
         for _ in 0..n_rounds {
             let before = contest.best().shape.clone();
