@@ -4,6 +4,7 @@ use crate::data::{Table, write_number};
 use crate::model::syntax::{TokenKind, tokens};
 use crate::model::{Span, syntax};
 use crate::project::dataset::in_model_language;
+use crate::project::explore::Dial;
 use std::ops::Range;
 
 const MAX_BYTES: usize = 2000;
@@ -76,4 +77,38 @@ pub fn plain(typed: &str) -> Result<String, String> {
         Some(problem) => Err(problem.message),
         None => Ok(formula),
     }
+}
+
+/// A line of a model with its places filled, for a reader: without brackets round a whole right-hand side, and with
+/// the numbers that were put in cut to eight digits.
+pub fn tidied(written: &str, filled: &str) -> String {
+    let (mut result, mut end) = (String::new(), 0);
+    for token in tokens(filled).iter().filter(|token| token.kind == TokenKind::Number) {
+        let number = token.span.of(filled);
+        if let Some(value) = number.parse().ok().filter(|_| number.contains('.') && !written.contains(number))
+        {
+            result += &filled[end..token.span.start];
+            result += &write_number(Dial::brief(value, 8));
+            end = token.span.end;
+        }
+    }
+    result += &filled[end..];
+    let only = places(written).next().filter(|(range, _)| range.end == written.trim_end().len());
+    let head = only.map(|(range, _)| &written[..range.start]).filter(|head| head.trim_end().ends_with('='));
+    let bare = head.and_then(|head| {
+        let inside = result.strip_prefix(head)?.trim_end().strip_prefix('(')?.strip_suffix(')')?;
+        plain(inside).is_ok().then(|| format!("{head}{inside}"))
+    });
+    bare.unwrap_or(result)
+}
+
+#[test]
+fn a_tidied_line_loses_only_needless_brackets_and_digits() {
+    assert_eq!(tidied("p = {f}", "p = (a / (b + 1))"), "p = a / (b + 1)");
+    assert_eq!(tidied("p = {f}", "p = (a + 1) * (b + 1)"), "p = (a + 1) * (b + 1)");
+    assert_eq!(tidied("p = 2.50 * {f}", "p = 2.50 * (a + 1)"), "p = 2.50 * (a + 1)");
+    assert_eq!(
+        tidied("t ~ normal({best}, 3)", "t ~ normal(231.7683773137083, 3)"),
+        "t ~ normal(231.76838, 3)"
+    );
 }

@@ -3,7 +3,7 @@
 
 mod bench;
 pub mod data;
-mod formula;
+pub mod formula;
 pub mod hand_in;
 mod knob;
 pub mod marking;

@@ -121,7 +121,7 @@ impl Question {
     pub fn worked(&self, bench: &Bench) -> Option<Prose> {
         match &self.form {
             Form::Formula(form) => typeset(form.answer.as_ref()?),
-            Form::Number(form) => form.worked(bench),
+            Form::Number(form) => Some(form.with_unit(&form.worked(bench)?)),
             Form::Choice(form) => self.is_checked().then(|| form.labels(&form.right.join(","))),
             Form::Predict(_) => None,
             Form::Text(answer) => answer.clone(),

@@ -83,7 +83,7 @@ pub enum Action {
     Write(String, String),
     Submit(String, String),
     SubmitNumber(String, String),
-    /// Takes the worked formula, which is given.
+    /// Takes the worked answer, which is given.
     TakeWorked(String, String),
 }
 

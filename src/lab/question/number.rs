@@ -80,8 +80,15 @@ impl Number {
         }
     }
 
-    pub(super) fn worked(&self, bench: &Bench) -> Option<Prose> {
-        Some(self.with_unit(&significant(bench.number(self.answer.as_ref()?).ok()?, 6)))
+    /// The right answer as a student would type it, with no more digits than it takes to be well within tolerance.
+    pub fn worked(&self, bench: &Bench) -> Option<String> {
+        let answer = self.answer.as_ref()?;
+        let right = bench.number(answer).ok()?;
+        let is_close = |text: &String| {
+            value(text)
+                .is_some_and(|given| self.is_near(right + 4.0 * (given - right), answer, bench) == Ok(true))
+        };
+        (3..=17).map(|digits| significant(right, digits)).find(is_close)
     }
 
     pub(super) fn with_unit(&self, number: &str) -> Prose {

@@ -2,6 +2,7 @@
 
 use super::widgets::WidgetProps;
 use crate::lab::Content;
+use crate::lab::formula::tidied;
 use yew::prelude::*;
 
 #[function_component]
@@ -10,7 +11,7 @@ pub fn ModelText(WidgetProps { desk, name }: &WidgetProps) -> Html {
         return html! { { "" } };
     };
     let line = |line: &str| {
-        let line = desk.fill(line).unwrap_or_else(|_| line.to_owned());
+        let line = desk.fill(line).map_or_else(|_| line.to_owned(), |filled| tidied(line, &filled));
         let part = |line: &str| {
             let (code, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
             html! { <div>{ code }<span class="is-comment">{ comment }</span>{ "\n" }</div> }

@@ -38,7 +38,11 @@ pub fn QuestionCard(QuestionProps { desk, name }: &QuestionProps) -> Html {
     let act = |action: Action| desk.dispatch.reform(move |_| action.clone());
 
     let worked = match &question.form {
-        Form::Formula(form) if verdict != Verdict::Right => form.answer.clone(),
+        Form::Formula(form) => form.answer.clone().map(|text| Action::TakeWorked(name.to_string(), text)),
+        // It is the answer to the question as it stood at the student's own try.
+        Form::Number(form) if matches!(verdict, Verdict::Wrong(_)) => form
+            .worked(&desk.with(desk.work.as_answered(name)))
+            .map(|text| Action::TakeWorked(name.to_string(), text)),
         _ => None,
     };
     let is_awaited = |content: &Content| matches!(content, Content::Reveal(reveal) if reveal.after.iter().any(|other| other == name.as_str()));
@@ -72,7 +76,7 @@ pub fn QuestionCard(QuestionProps { desk, name }: &QuestionProps) -> Html {
                     if let Some(hint) = &question.hint { { prose(hint) } }
                     if let Some(worked) = worked {
                         <p class="choices">
-                            { button("Use the worked answer", act(Action::TakeWorked(name.to_string(), worked))) }
+                            { button("Use the worked answer", act(worked)) }
                             <span class="hint">{ "You can then go on. Your hand-in will say that you took it." }</span>
                         </p>
                     }
