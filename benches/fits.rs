@@ -5,16 +5,15 @@
 pub mod driver;
 #[path = "../tests/exam/mod.rs"]
 pub mod exam;
+mod page;
 
-use credence::project::{NamedModel, Project, Spec};
+use credence::project::Spec;
 use driver::{Browser, Site};
 use exam::{case, exact, grid, noisy, rng, spec, with};
-use serde_json::Value;
+use page::open;
 use std::fmt::Write;
-use std::time::Instant;
 
 const N_SEEDS: u64 = 3;
-const IS_OVER: &str = "document.documentElement.dataset.fit !== 'running'";
 const PEAK: &str = "a ~ uniform(-10, 10)\nb ~ uniform(-10, 10)\nh ~ uniform(0, 10)\nc ~ uniform(0, 10)\n\
                     w ~ uniform(0.05, 3)\ny ~ normal(a + b * x + h * exp(-(x - c)^2 / (2 * w^2)), 1)";
 
@@ -28,30 +27,6 @@ fn peak_on_a_line(n_rows: usize) -> [Vec<f64>; 2] {
     let x = grid(0.0, 10.0, n_rows);
     let y = noisy(x.iter().map(|x| 1.0 + 0.3 * x + 2.0 * (-2.0 * (x - 6.0).powi(2)).exp()), 1.0, &mut rng());
     [x, y]
-}
-
-/// Gives the page a file through its own picker, and returns once the page has shown `done`.
-fn open(browser: &Browser, site: &Site, n_workers: usize, name: &str, text: &str, done: &str) -> f64 {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), text).unwrap();
-    browser.open("about:blank");
-    browser.open(&format!("{}?workers={n_workers}#/workbench?new", site.url()));
-    browser.wait_until("document.querySelector('#method-name option')");
-    let start = Instant::now();
-    browser.upload("#data input[type=file]", folder.path().join(name));
-    browser.wait_until(done);
-    start.elapsed().as_secs_f64()
-}
-
-fn in_browser(browser: &Browser, site: &Site, spec: Spec, n_workers: usize) -> f64 {
-    let Spec { text, tables, settings, .. } = spec;
-    let project =
-        Project { models: vec![NamedModel::new("Model", &text)], tables, settings, ..Project::default() };
-    let done = format!("document.querySelector('#summary') && {IS_OVER}");
-    open(browser, site, n_workers, "project.json", &project.to_file(), &done);
-    let result: Value = serde_json::from_slice(&browser.download("Download result (JSON)")).unwrap();
-    assert_eq!(result["status"], "ok");
-    result["seconds"].as_f64().unwrap()
 }
 
 fn main() {
@@ -69,7 +44,8 @@ fn main() {
     for (name, spec) in problems {
         let seeded = || (1..=N_SEEDS).map(|seed| with(&spec, "auto", seed, &[]));
         let native = median(seeded().map(|spec| exam::fit(&spec).seconds));
-        let [one, two] = [1, 2].map(|n| median(seeded().map(|spec| in_browser(&browser, &site, spec, n))));
+        let seconds = |spec, n_workers| page::fit(&browser, &site, spec, n_workers)["seconds"].as_f64().unwrap();
+        let [one, two] = [1, 2].map(|n_workers| median(seeded().map(|spec| seconds(spec, n_workers))));
         println!("{name:20}{native:12.3}{one:12.3}{two:12.3}");
     }
 

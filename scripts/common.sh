@@ -182,3 +182,15 @@ need_browser() {
         pacman:chromium "brew:--cask $casks" && have_browser && return
     die "Install Chromium or Chrome, put its chromedriver on PATH, then try again."
 }
+
+# Debian's Python comes without the means to make an environment, so having python3 is not enough.
+python_will_do() {
+    at_least python3 3.11 && python3 -c 'import ensurepip, venv' 2>/dev/null
+}
+
+need_python() {
+    available python python_will_do && return
+    conda_install python python=3.12 && available python python_will_do && return
+    system_install apt-get:python3-venv dnf:python3 pacman:python brew:python && python_will_do && return
+    die "Install Python 3.11 or later with its venv module, then try again."
+}

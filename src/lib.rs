@@ -16,11 +16,13 @@ pub mod spectrum;
 
 pub mod project;
 
+#[cfg(any(feature = "browser", not(feature = "worker")))]
 pub mod plot;
 
+#[cfg(any(feature = "browser", not(feature = "worker")))]
 pub mod lab;
 
-#[cfg(feature = "browser")]
+#[cfg(feature = "worker")]
 pub mod worker;
 
 #[cfg(feature = "browser")]
