@@ -44,7 +44,8 @@ fn main() {
     for (name, spec) in problems {
         let seeded = || (1..=N_SEEDS).map(|seed| with(&spec, "auto", seed, &[]));
         let native = median(seeded().map(|spec| exam::fit(&spec).seconds));
-        let seconds = |spec, n_workers| page::fit(&browser, &site, spec, n_workers)["seconds"].as_f64().unwrap();
+        let seconds =
+            |spec, n_workers| page::fit(&browser, &site, spec, n_workers)["seconds"].as_f64().unwrap();
         let [one, two] = [1, 2].map(|n_workers| median(seeded().map(|spec| seconds(spec, n_workers))));
         println!("{name:20}{native:12.3}{one:12.3}{two:12.3}");
     }

@@ -28,7 +28,8 @@ fn main() {
     let (site, browser) = (Site::new("dist"), Browser::new());
     for (method, cases, options) in WORK {
         for (case, seed) in cases.iter().flat_map(|case| (1..=N_SEEDS).map(move |seed| (case, seed))) {
-            let result = page::fit(&browser, &site, exam::with(&exam::case(case).spec, method, seed, options), 1);
+            let result =
+                page::fit(&browser, &site, exam::with(&exam::case(case).spec, method, seed, options), 1);
             let path = folder.join(format!("{method}-{case}-{seed}"));
             std::fs::write(path.with_extension("json"), result.to_string()).unwrap();
             if !options.is_empty() {

@@ -33,9 +33,11 @@ macro_rules! tasks {
         })*
 
         impl Work {
-            async fn perform(self, site: &mut Site) -> postcard::Result<Vec<u8>> {
+            /// Each task stays a function of its own, which a browser can optimise the sooner.
+            #[inline(never)]
+            fn perform(self, site: &mut Site) -> LocalBoxFuture<'_, postcard::Result<Vec<u8>>> {
                 match self {
-                    $(Self::$name(task) => postcard::to_stdvec(&task.perform(site).await)),*
+                    $(Self::$name(task) => Box::pin(async { postcard::to_stdvec(&task.perform(site).await) })),*
                 }
             }
         }

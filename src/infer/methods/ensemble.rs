@@ -1,12 +1,17 @@
 //! The affine-invariant ensemble sampler of Goodman and Weare (2010), with the differential-evolution
 //! move of ter Braak (2006) mixed in. Several separate ensembles run, since the walkers of one are
 //! not independent and can all agree on a wrong answer.
+//!
+//! After the burn-in, walkers also leap afresh from a mixture fitted to where they have been. It stays fixed from
+//! then on, so the chain is exact.
 
 use super::Method;
 use super::auto::Reference;
 use crate::infer::film::State;
 use crate::infer::parts::chains::{self, BURN_IN, Chains, START, STEPS, Starts, THIN, Trace};
+use crate::infer::parts::cluster::{Detail, cluster};
 use crate::infer::parts::kernel::Particles;
+use crate::infer::parts::mixture::Mixture;
 use crate::infer::run::Endless;
 use crate::infer::{Choices, Details, Run, Setting, Site, Task};
 use crate::math::Points;
@@ -36,12 +41,17 @@ const ENSEMBLES: Setting = Setting {
 };
 const MOVES: Setting = Setting {
     name: "moves",
-    help: "mixed: mostly differential evolution, with some stretches. Or either alone.",
+    help: "mixed: differential evolution and stretches, with leaps where those work. Or one of the first two alone.",
     choices: Choices::OneOf(&["mixed", "stretch", "evolution"]),
 };
 
 /// The stretch move's scale, a.
 const STRETCH: f64 = 2.0;
+const MIXED_STRETCH_SHARE: f64 = 0.2;
+/// Of every so many steps, at least one is a local move, which reaches where the mixture does not.
+const CYCLE: usize = 5;
+/// The most points that a mixture is fitted to.
+const MAX_HISTORY: usize = 2000;
 
 async fn ensemble(run: &mut Run) -> Endless {
     let (dim, settings) = (run.target.dim(), run.settings.clone());
@@ -56,7 +66,7 @@ async fn ensemble(run: &mut Run) -> Endless {
     let stretch_share = match settings.word(&MOVES) {
         "stretch" => 1.0,
         "evolution" => 0.0,
-        _ => 0.2,
+        _ => MIXED_STRETCH_SHARE,
     };
     // A film needs no check, so it needs a reference only to start from.
     if run.site.camera().is_none() || settings.word(&START) != "prior" {
@@ -139,6 +149,8 @@ struct Ensemble {
     records: Vec<Record>,
     stretch_share: f64,
     proposal: Vec<f64>,
+    /// What leaps are drawn from, and how many steps of each cycle are leaps.
+    leaps: Option<(Mixture, usize)>,
 }
 
 impl Task for MoveWalkers {
@@ -157,6 +169,7 @@ impl Task for MoveWalkers {
                     records,
                     stretch_share,
                     proposal,
+                    leaps: None,
                 })
             }
         };
@@ -165,9 +178,15 @@ impl Task for MoveWalkers {
         if let Some(camera) = &camera {
             camera.shoot(&mut ensemble.target, from_ref(&ensemble.walkers), State::Start).await;
         }
+        let mut history = Points::new(ensemble.proposal.len());
         for step in 1..=self.n_steps {
+            let leaps = ensemble.leaps.as_ref().filter(|(_, n_leaps)| step % CYCLE < *n_leaps);
+            let leaps = leaps.map(|(mixture, _)| Leaps::new(mixture, &ensemble.walkers, &mut self.rng));
             for idx in 0..ensemble.walkers.len() {
-                let has_moved = ensemble.step(idx, &mut self.rng);
+                let has_moved = match &leaps {
+                    Some(leaps) => ensemble.leap(idx, leaps, &mut self.rng),
+                    None => ensemble.step(idx, &mut self.rng),
+                };
                 if self.thinning > 0 {
                     let record = &mut ensemble.records[idx];
                     record.n_steps += 1.0;
@@ -183,9 +202,16 @@ impl Task for MoveWalkers {
             if let Some(camera) = &camera {
                 camera.shoot(&mut ensemble.target, from_ref(&ensemble.walkers), State::Ensemble).await;
             }
+            let is_late = 3 * step > self.n_steps && self.thinning == 0;
+            if is_late && step % (self.n_steps * ensemble.walkers.len()).div_ceil(MAX_HISTORY) == 0 {
+                history.append(&ensemble.walkers.points);
+            }
         }
         if let Some(camera) = camera {
             camera.cut().await;
+        }
+        if ensemble.stretch_share == MIXED_STRETCH_SHARE && history.len() >= 20 * history.dim() {
+            ensemble.learn_to_leap(&history, &mut self.rng);
         }
         let records = ensemble.records.clone();
         site.keep(ensemble);
@@ -193,8 +219,37 @@ impl Task for MoveWalkers {
     }
 }
 
+/// A proposal for each walker, with its log Hastings correction.
+struct Leaps(Points, Vec<f64>);
+
+impl Leaps {
+    fn new(mixture: &Mixture, walkers: &Particles, rng: &mut Rng) -> Self {
+        let mut points = walkers.points.clone();
+        let corrections = mixture.leap(&mut points, rng);
+        Self(points, corrections)
+    }
+}
+
 impl Ensemble {
+    /// Leaps get as much of each cycle as a trial shows them to deserve.
+    fn learn_to_leap(&mut self, history: &Points, rng: &mut Rng) {
+        const N_TRIALS: usize = 4;
+        let (mixture, mut n_moved) = (Mixture::of_clusters(&cluster(history, Detail::Coarse)), 0);
+        for _ in 0..N_TRIALS {
+            let leaps = Leaps::new(&mixture, &self.walkers, rng);
+            n_moved += (0..self.walkers.len()).filter(|&idx| self.leap(idx, &leaps, rng)).count();
+        }
+        let acceptance = n_moved as f64 / (N_TRIALS * self.walkers.len()) as f64;
+        self.leaps = Some((mixture, ((12.0 * acceptance).round() as usize).min(CYCLE - 1)));
+    }
+
+    fn leap(&mut self, idx: usize, Leaps(points, corrections): &Leaps, rng: &mut Rng) -> bool {
+        self.proposal.copy_from_slice(&points[idx]);
+        self.try_proposal(idx, corrections[idx], rng)
+    }
+
     /// Moves one walker by the others, which stay where they are. Returns whether it moved.
+    #[inline(never)]
     fn step(&mut self, idx: usize, rng: &mut Rng) -> bool {
         let (points, n, dim) = (&self.walkers.points, self.walkers.len(), self.proposal.len() as f64);
         let first = 1 + random::index(rng, n - 1);
@@ -216,6 +271,10 @@ impl Ensemble {
                 .zip(a.iter().zip(b))
                 .for_each(|((y, x), (a, b))| *y = x + gamma * (a - b));
         }
+        self.try_proposal(idx, correction, rng)
+    }
+
+    fn try_proposal(&mut self, idx: usize, correction: f64, rng: &mut Rng) -> bool {
         let density = self.target.density(&self.proposal);
         let is_accepted =
             random::accept(rng, density.log_ratio(self.walkers.densities[idx], 1.0) + correction);

@@ -152,7 +152,12 @@ impl Kernel {
         let mut proposals = particles.points.select(range.clone());
         // For each proposal, its log Hastings correction and its reach.
         let moves: Vec<(f64, f64)> = match kind {
-            Move::Leap => self.leaps(&mut proposals, sweep.rng),
+            Move::Leap => self
+                .mixture
+                .leap(&mut proposals, sweep.rng)
+                .into_iter()
+                .map(|correction| (correction, 1.0))
+                .collect(),
             Move::Step => (0..range.len()).map(|idx| self.step(&mut proposals[idx], sweep.rng)).collect(),
             Move::Jump => {
                 (0..range.len()).map(|idx| jump(&mut proposals[idx], sweep.terrain, sweep.rng)).collect()
@@ -175,16 +180,7 @@ impl Kernel {
         }
     }
 
-    fn leaps(&self, points: &mut Points, rng: &mut Rng) -> Vec<(f64, f64)> {
-        let before = self.mixture.log_densities(points);
-        (0..points.len()).for_each(|idx| self.mixture.draw(rng, &mut points[idx]));
-        before
-            .iter()
-            .zip(self.mixture.log_densities(points))
-            .map(|(before, after)| (before - after, 1.0))
-            .collect()
-    }
-
+    #[inline(never)]
     fn step(&self, u: &mut [f64], rng: &mut Rng) -> (f64, f64) {
         let choice = random::uniform(rng);
         if choice < 0.15 {
@@ -213,6 +209,7 @@ impl Kernel {
 }
 
 /// Redraws a coordinate, chosen by how many features it has, and sometimes a second one.
+#[inline(never)]
 fn jump(u: &mut [f64], terrain: &Terrain, rng: &mut Rng) -> (f64, f64) {
     let first = random::weighted_index(rng, &terrain.n_features);
     let second = (random::uniform(rng) < 0.25).then(|| random::index(rng, u.len()));

@@ -60,6 +60,13 @@ impl Mixture {
         shape.draw_about(&shape.mean, scale, rng, out);
     }
 
+    /// Replaces each point by a draw, and gives the log Hastings correction for that move.
+    pub fn leap(&self, points: &mut Points, rng: &mut Rng) -> Vec<f64> {
+        let before = self.log_densities(points);
+        (0..points.len()).for_each(|idx| self.draw(rng, &mut points[idx]));
+        before.iter().zip(self.log_densities(points)).map(|(before, after)| before - after).collect()
+    }
+
     pub fn log_densities(&self, points: &Points) -> Vec<f64> {
         let mut densities = Vec::with_capacity(points.len() + WIDTH);
         self.for_each_lane(points, |_, log_density, _| densities.extend(log_density.to_array()));

@@ -131,7 +131,7 @@ impl Weighing {
             let is_unsound = efficiency < 0.3 && !self.weighed.tail().1;
             if (is_wasteful || is_unsound || !uncovered.is_empty()) && self.can_adapt() {
                 self.adapt(run, &uncovered);
-            } else if self.can_widen(run) && (self.doubt(run) > 1.0 || self.was_lucky(run.target.dim())) {
+            } else if self.can_widen(run) && self.needs_wider_survey(run) {
                 self.widen(run).await?;
             } else if !self.stretch(run.target.dim()) {
                 return Ok(());
@@ -260,25 +260,26 @@ impl Weighing {
 
     /// How strongly the survey suggests that modes remain unfound. Above 1 is worth a wider survey,
     /// and above 3 makes the result unreliable.
-    fn doubt(&self, run: &mut Run) -> f64 {
+    fn doubt(&self, run: &mut Run, census: Option<&Census>) -> f64 {
         if !self.uncovered(run).is_empty() || self.thinning == 1 && self.has_lost_evidence() {
             return f64::INFINITY;
         }
-        self.doubt_from_replicas()
+        self.doubt_from_replicas(census)
     }
 
     /// The Good-Turing estimate of the share of the posterior that no replica reached, over what can be
     /// borne. That is more in a smooth landscape, where the proposal finds the rest by spreading out.
-    fn doubt_from_replicas(&self) -> f64 {
+    fn doubt_from_replicas(&self, census: Option<&Census>) -> f64 {
         let (lonely, bearable) = if self.survey.is_rugged { (0..=1, 0.01) } else { (1..=1, 0.08) };
-        self.census().map_or(0.0, |census| census.share_seen_by(lonely) / N_REPLICAS as f64 / bearable)
+        census.map_or(0.0, |census| census.share_seen_by(lonely) / N_REPLICAS as f64 / bearable)
     }
 
-    /// Whether the first survey was lucky to find what it did. If half of its replicas lost a separate
-    /// mode that matters, all of them may have lost another, and the proposal cannot spread to that.
-    fn was_lucky(&self, dim: usize) -> bool {
-        let census = (self.n_particles == survey::first_size(dim)).then(|| self.census()).flatten();
-        census.is_some_and(|census| census.by_islands().share_seen_by(1..=N_REPLICAS as u32 / 2) > 0.04)
+    /// Besides doubt, the first survey may have been lucky to find what it did. If half of its replicas lost a
+    /// separate mode that matters, all of them may have lost another, and the proposal cannot spread to that.
+    fn needs_wider_survey(&self, run: &mut Run) -> bool {
+        let (census, is_first) = (self.census(), self.n_particles == survey::first_size(run.target.dim()));
+        let was_lucky = |census: Census| census.by_islands().share_seen_by(1..=N_REPLICAS as u32 / 2) > 0.04;
+        self.doubt(run, census.as_ref()) > 1.0 || is_first && census.is_some_and(was_lucky)
     }
 
     fn census(&self) -> Option<Census> {
@@ -288,7 +289,7 @@ impl Weighing {
     }
 
     pub fn may_miss_modes(&self) -> bool {
-        self.doubt_from_replicas() > 3.0
+        self.doubt_from_replicas(self.census().as_ref()) > 3.0
     }
 
     /// Whether the replicas found more evidence than the weights, by more than their scatter allows.
@@ -302,7 +303,7 @@ impl Weighing {
         let sample = Sample::unfolded(&mut run.target, points, log_weights, &proposal.fold, &mut run.rng);
         let (pareto_k, is_tail_sound) = self.weighed.tail();
         let mut troubles = Vec::new();
-        if self.doubt(run) > 3.0 {
+        if self.doubt(run, self.census().as_ref()) > 3.0 {
             let message = "Independent searches kept finding different parts of the posterior, so some may still be \
                            missing. Narrow the priors, above all on frequencies and positions, or run longer.";
             troubles.push(message.to_owned());

@@ -43,16 +43,24 @@ macro_rules! with_lanes {
     ($n:expr; => $body:expr) => { $body };
 }
 
+/// A browser optimises one whole function at a time, once it has proved busy. A small one is ready within a
+/// millisecond or two, where one that held every kernel would outlast a short fit.
+#[inline(never)]
+fn apart(work: impl FnOnce()) {
+    work();
+}
+
 macro_rules! fill {
     ($out:ident, |$a:ident| $value:expr) => {
-        with_lanes!($out.len(); $a => for (out, $a) in $out.iter_mut().zip($a) { *out = $value })
+        with_lanes!($out.len(); $a => apart(move || for (out, $a) in $out.iter_mut().zip($a) { *out = $value }))
     };
     ($out:ident, |$a:ident, $b:ident| $value:expr) => {
-        with_lanes!($out.len(); $a, $b => for ((out, $a), $b) in $out.iter_mut().zip($a).zip($b) { *out = $value })
+        with_lanes!($out.len(); $a, $b =>
+            apart(move || for ((out, $a), $b) in $out.iter_mut().zip($a).zip($b) { *out = $value }))
     };
     ($out:ident, |$a:ident, $b:ident, $c:ident| $value:expr) => {
         with_lanes!($out.len(); $a, $b, $c =>
-            for (((out, $a), $b), $c) in $out.iter_mut().zip($a).zip($b).zip($c) { *out = $value })
+            apart(move || for (((out, $a), $b), $c) in $out.iter_mut().zip($a).zip($b).zip($c) { *out = $value }))
     };
 }
 
@@ -86,11 +94,11 @@ impl Kernel {
                 fill!(out, |a, b| a * lanes::ln((a.simd_eq(0.0) & b.simd_ge(0.0)).select(Lane::ONE, b)))
             }
             Self::Plain(Op::Pow) => fill!(out, |a, b| pow(a, b)),
-            Self::Plain(op) => {
+            Self::Plain(op) => apart(|| {
                 for (idx, out) in out.iter_mut().enumerate() {
                     *out = one_by_one(op, [a, b, c].map(|rows| rows.lane(idx)));
                 }
-            }
+            }),
         }
     }
 }
