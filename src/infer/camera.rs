@@ -18,9 +18,10 @@ pub async fn record(model: Rc<Model>, settings: &Settings, pause: Pause) -> Resu
     }
     let names = model.quantity_names().into_iter().chain([Film::LOG_LIKELIHOOD]);
     let names: Vec<String> = names.map(str::to_owned).collect();
+    let labels = names.iter().map(|name| model.label(name)).collect();
     let (on_cut, cut) = oneshot::channel();
     let camera = Rc::new(Camera {
-        film: RefCell::new(Film { moves: Points::new(names.len()), names, ..Film::default() }),
+        film: RefCell::new(Film { moves: Points::new(names.len()), names, labels, ..Film::default() }),
         last: RefCell::default(),
         on_cut: Cell::new(Some(on_cut)),
         pause,

@@ -10,6 +10,8 @@ use std::ops::Range;
 pub struct Film {
     /// What each point holds: the quantities, and then the log likelihood.
     pub names: Vec<String>,
+    /// The same with their units.
+    pub labels: Vec<String>,
     /// The first places every point.
     pub frames: Vec<Frame>,
     /// Which point each move is of, and where it went.

@@ -17,7 +17,13 @@ pub fn draw(scene: &mut Scene, chart: &Chart, view: &View) {
     let main_height = (0.45 * scene.width).clamp(200.0, 340.0);
     let x = view.x_scale(chart);
 
-    let y_room = Room { font_size, is_lengthwise: false, spacing: 34.0, overhang: PANEL_GAP / 2.0 + 0.01 };
+    let y_room = Room {
+        font_size,
+        is_lengthwise: false,
+        spacing: 34.0,
+        overhang: PANEL_GAP / 2.0 + 0.01,
+        is_whole: false,
+    };
     let (ys, y_rulers): (Vec<_>, Vec<_>) = (chart.panels.iter().enumerate())
         .map(|(idx, panel)| {
             let height = (panel.weight.min(4.0) * main_height).max(MIN_PANEL_HEIGHT).round();
@@ -28,7 +34,8 @@ pub fn draw(scene: &mut Scene, chart: &Chart, view: &View) {
     let (y_label_depth, left) = axes::depths(&y_rulers);
     let x = x.across(left, scene.width - RIGHT_MARGIN);
     let spacing = (0.09 * scene.width).clamp(44.0, 70.0);
-    let x_room = Room { font_size, is_lengthwise: true, spacing, overhang: RIGHT_MARGIN };
+    let x_room =
+        Room { font_size, is_lengthwise: true, spacing, overhang: RIGHT_MARGIN, is_whole: chart.x.is_whole };
     let x_ruler = Ruler::new(&chart.x.label, &x, x_room);
 
     let mut bottom = legend::draw(scene, &layers::legend(&chart.panels, scene.theme), left) - 4.0;

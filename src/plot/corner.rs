@@ -94,7 +94,7 @@ impl Grid {
         let scales: Vec<Scale> = quantities.iter().enumerate().map(shown).collect();
         let rulers = |is_lengthwise: bool| {
             let spacing = if is_lengthwise { 44.0 } else { (cell / 4.0).min(40.0) };
-            let room = Room { font_size, is_lengthwise, spacing, overhang: GAP / 2.0 - 1.0 };
+            let room = Room { font_size, is_lengthwise, spacing, overhang: GAP / 2.0 - 1.0, is_whole: false };
             quantities
                 .iter()
                 .zip(&scales)

@@ -74,6 +74,6 @@ pub fn settling(ladders: &[&Ladder], nested: Option<Estimate>) -> Figure {
     let integrals = joined(&series(-0.02, |ladder| ladder.thermodynamic_integration), 0, Some("Integral"));
     let stones = joined(&series(0.02, |ladder| ladder.stepping_stones), 1, Some("Stepping stones"));
     let layers = band.into_iter().flatten().chain(integrals).chain(stones).collect();
-    let x = Axis::new("Doublings of the run").range(ends[0], ends[1]);
+    let x = Axis { is_whole: true, ..Axis::new("Doublings of the run").range(ends[0], ends[1]) };
     Figure::Chart(Chart { x, panels: vec![Panel::new(Axis::new("Log evidence"), layers).weight(0.6)] })
 }

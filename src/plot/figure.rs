@@ -70,11 +70,13 @@ pub struct Axis {
     pub is_log: bool,
     /// Without one, the axis fits the layers.
     pub range: Option<(f64, f64)>,
+    /// Whether it counts things, and so has ticks at whole numbers only.
+    pub is_whole: bool,
 }
 
 impl Axis {
     pub fn new(label: &str) -> Self {
-        Self { label: label.to_owned(), is_log: false, range: None }
+        Self { label: label.to_owned(), is_log: false, range: None, is_whole: false }
     }
 
     pub fn log(self) -> Self {

@@ -61,7 +61,7 @@ pub fn figure(film: &Film, shot: Shot) -> Figure {
     let from = if shot.follows { shot.frame } else { 0 };
     let [x, y] = shot.axes.map(|axis| {
         let (low, high) = extent(&film.future(from, shown.clone(), axis));
-        let (plain, margin) = (Axis::new(&film.names[axis]), 0.04 * (high - low));
+        let (plain, margin) = (Axis::new(&film.labels[axis]), 0.04 * (high - low));
         if margin > 0.0 { plain.range(low - margin, high + margin) } else { plain }
     });
     Figure::Chart(Chart { x, panels: vec![Panel::new(y, layers)] })

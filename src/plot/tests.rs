@@ -28,7 +28,13 @@ fn gaussian(mean: Vec<f64>, covariance: Vec<Vec<f64>>) -> Gaussian {
 
 fn ticks(range: (f64, f64), is_log: bool, length: f64) -> (Scale, Ticks) {
     let scale = Scale::new(range, is_log, 0.0).across(0.0, length);
-    (scale, Ticks::new(&scale, Room { font_size: 12.0, is_lengthwise: true, spacing: 60.0, overhang: 14.0 }))
+    (
+        scale,
+        Ticks::new(
+            &scale,
+            Room { font_size: 12.0, is_lengthwise: true, spacing: 60.0, overhang: 14.0, is_whole: false },
+        ),
+    )
 }
 
 fn assert_in_bounds(scene: &Scene) {

@@ -22,6 +22,7 @@ pub struct Room {
     pub spacing: f64,
     /// How far a label may reach past the ends of the axis.
     pub overhang: f64,
+    pub is_whole: bool,
 }
 
 impl Room {
@@ -40,6 +41,9 @@ impl Ticks {
         let mut best = Self::default();
         // The candidates go from fine to coarse.
         for mut ticks in candidates {
+            if room.is_whole && ticks.marks.iter().any(|(_, label)| label.contains('.')) {
+                continue;
+            }
             ticks.marks.retain(|(value, label)| {
                 let (pixel, inset) = (scale.pixel(*value), room.reach(label) - room.overhang);
                 scale.covers(pixel) && pixel - inset >= from && pixel + inset <= to

@@ -196,7 +196,8 @@ impl Compare {
             entries.filter_map(|(&place, entry)| Some((place, entry.log_evidence?))).collect();
         let (low, high) = crate::math::stats::extent(places);
         let margin = if high > low { 0.08 * (high - low) } else { 1.0 };
-        let x = Axis::new(label).range(low - margin, high + margin);
+        let is_whole = places.iter().all(|place| place.fract() == 0.0);
+        let x = Axis { is_whole, ..Axis::new(label).range(low - margin, high + margin) };
         (self.shows("evidence") && !series.is_empty()).then(|| evidence::across_models(x, &series))
     }
 }

@@ -77,7 +77,7 @@ impl Plot {
         let labels = [&self.label].into_iter().chain(pose.rivals.iter().map(|rival| &rival.0));
         let labelled: Vec<(&str, &Section)> =
             labels.zip(&sections).map(|(label, section)| (&**label, &**section)).collect();
-        Ok(landscape::scan(rig.name(whole.parameter), &labelled, pose.values[whole.parameter], self.depth))
+        Ok(landscape::scan(&rig.label(whole.parameter), &labelled, pose.values[whole.parameter], self.depth))
     }
 }
 
@@ -85,7 +85,10 @@ impl Rig {
     pub fn surface(&self, pose: &Pose) -> Option<Result<Figure, String>> {
         let [across, up] = pose.surface?.map(|sweep| sweep.parameter);
         let at = (pose.values[across], pose.values[up]);
-        Some(self.heat(pose)?.map(|heat| landscape::surface([self.name(across), self.name(up)], &heat, at)))
+        Some(
+            self.heat(pose)?
+                .map(|heat| landscape::surface([&self.label(across), &self.label(up)], &heat, at)),
+        )
     }
 }
 

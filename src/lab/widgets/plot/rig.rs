@@ -104,6 +104,10 @@ impl Rig {
         &self.exploration.model.parts.parameters[parameter].name
     }
 
+    pub fn label(&self, parameter: usize) -> String {
+        self.exploration.model.label(self.name(parameter))
+    }
+
     /// The values of the quantities that are read out.
     pub(super) fn derived(&self, values: &[f64]) -> Vec<f64> {
         let Some((machine, read)) = &self.derived else { return Vec::new() };

@@ -126,8 +126,10 @@ impl Display {
                 false => self.quantities.contains(name),
             };
             for (idx, name) in findings.names.iter().enumerate().filter(is_traced) {
-                figures
-                    .push((format!("Traces of {name}"), diagnostics::all_traces(&gallery.draws, idx, name)));
+                figures.push((
+                    format!("Traces of {name}"),
+                    diagnostics::all_traces(&gallery.draws, idx, &fitted.model.label(name)),
+                ));
             }
         }
         if self.has(Part::Acceptance) && !details.acceptance.is_empty() {
