@@ -2,6 +2,7 @@
 
 use super::{Display, Part};
 use crate::analysis::curves::Framing;
+use crate::model::Model;
 use crate::plot::fit::{N_BAND_CURVES, Overlay, Showing};
 use crate::plot::graphs::{Crowd, Graphs};
 use crate::plot::posterior::Posterior;
@@ -59,7 +60,7 @@ impl Display {
             Group::Tuning if self.has(Part::Tuning) && !cycles.is_empty() => {
                 Box::new(std::iter::once(("Tuning".to_owned(), diagnostics::tuning(cycles, &names[0]))))
             }
-            Group::Diagnostics => Box::new(self.diagnostics(report).into_iter()),
+            Group::Diagnostics => Box::new(self.diagnostics(&posterior.model, report).into_iter()),
             _ => Box::new(std::iter::empty()),
         }
     }
@@ -118,7 +119,7 @@ impl Display {
         }))
     }
 
-    fn diagnostics(&self, Report { findings, gallery }: &Report) -> Vec<Titled> {
+    fn diagnostics(&self, model: &Model, Report { findings, gallery }: &Report) -> Vec<Titled> {
         let (details, mut figures) = (&findings.details, Vec::new());
         if let Some(gallery) = gallery.as_ref().filter(|_| self.has(Part::Traces) && findings.has_chains()) {
             let is_traced = |&(idx, name): &(usize, &String)| match self.quantities.is_empty() {
@@ -128,7 +129,7 @@ impl Display {
             for (idx, name) in findings.names.iter().enumerate().filter(is_traced) {
                 figures.push((
                     format!("Traces of {name}"),
-                    diagnostics::all_traces(&gallery.draws, idx, &fitted.model.label(name)),
+                    diagnostics::all_traces(&gallery.draws, idx, &model.label(name)),
                 ));
             }
         }
