@@ -104,7 +104,7 @@ fn outlier(page: &Page) {
 }
 
 #[test]
-fn the_cosine_lab_is_played_reloaded_handed_in_restored_and_marked() {
+fn slow_the_cosine_lab_is_played_reloaded_handed_in_restored_and_marked() {
     let page = Page::lab("cosine", "Ada Lovelace");
     least_squares_and_sampling(&page);
     noise(&page);

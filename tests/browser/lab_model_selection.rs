@@ -16,7 +16,7 @@ impl Page {
 }
 
 #[test]
-fn a_student_counts_the_peaks_hands_in_and_is_marked() {
+fn slow_a_student_counts_the_peaks_hands_in_and_is_marked() {
     let page = Page::lab("model-selection", "Ada Lovelace");
     page.load_file("spectrum", "peaks.csv", include_bytes!("../cases/peaks-2/data.csv"));
 

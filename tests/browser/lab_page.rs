@@ -71,7 +71,7 @@ fn a_student_answers_every_kind_of_question() {
 
     assert!(page.answer("total", "r * (100 + z)", "invalid").contains("You can use r, s and d"));
     assert!(page.answer("total", "100 * r", "wrong").contains("leaves out the burst"));
-    page.shows(&block("counts"), "lambda = (100 * r)");
+    page.shows(&block("counts"), "lambda = 100 * r");
     page.set_value(&(block("total") + " input"), "");
     page.type_into(&(block("total") + " input"), "d*s*r + r/0.01");
     page.wait_until("document.querySelector('[data-block=total] .typed mfrac') instanceof MathMLElement");
@@ -81,7 +81,7 @@ fn a_student_answers_every_kind_of_question() {
     assert!(page.choose("none", &["s"], "wrong").contains("there is more"));
     page.choose("none", &["s", "d"], "right");
     page.take_worked("loglike");
-    page.shows(&block("counts"), "loglike += (poisson_lpmf(n, lambda))");
+    page.shows(&block("counts"), "loglike += poisson_lpmf(n, lambda)");
     assert!(page.answer("rate", &(100.0 / n_events).to_string(), "wrong").contains("mean gap"));
     page.answer("rate", &format!("{n_events} / 100"), "right");
 
@@ -119,6 +119,8 @@ fn a_student_answers_every_kind_of_question() {
     page.press("day", "Back to the lab's data");
     page.shows(&block("day"), &format!("{n_events} rows"));
     page.is_judged("rate", "wrong");
+    page.take_worked("rate");
+    assert!(page.is_judged("rate", "right").contains("worked answer"));
     page.assert_no_errors();
 }
 
@@ -194,4 +196,13 @@ fn blocked_storage_is_reported_and_the_lab_still_works() {
     page.click_button("Counts and waves");
     page.sign_in("Ada");
     page.is_judged("noise", "right");
+}
+
+#[test]
+fn a_name_is_the_same_however_its_accents_are_typed() {
+    let host = Host::new();
+    let page = Page::at(&(host.site.url() + "#/labs"));
+    page.click_button("Counts and waves");
+    page.sign_in("Rene\u{301}e");
+    page.shows(".student", "Ren\u{e9}e");
 }

@@ -114,7 +114,7 @@ fn nine_components(page: &Page) {
 }
 
 #[test]
-fn the_parton_lab_is_played_reloaded_handed_in_restored_and_marked() {
+fn slow_the_parton_lab_is_played_reloaded_handed_in_restored_and_marked() {
     let page = with_axe();
     page.open(&format!("{}#/labs/partons", home()));
     page.sign_in("Emmy Noether");

@@ -19,7 +19,7 @@ impl Page {
 }
 
 #[test]
-fn a_student_finds_the_areas_hands_in_and_is_marked() {
+fn slow_a_student_finds_the_areas_hands_in_and_is_marked() {
     let page = Page::lab("photopeaks", "Ada Lovelace");
     page.answer_after("slope", ("E2 / c2", "offset"), "(E1 - E2) / (c1 - c2)");
     page.shows(&block("finder"), "2 peaks. The spectrum is not calibrated.");

@@ -24,10 +24,11 @@ fn an_ensemble_is_filmed_taking_the_very_steps_of_a_fit() {
     let text = "m ~ normal(0, 3)\ns ~ uniform(0.1, 5)\ny ~ normal(m, s)";
     let problem = spec(text, &[("y", &grid(0.0, 2.0, 20))]);
     for seed in 1..4 {
-        let filmed = film(&with(&problem, "ensemble", seed, &[("walkers", "8"), ("burn-in", "30")])).unwrap();
+        // With leaps, hardly a move would be refused.
+        let options = [("walkers", "8"), ("burn-in", "30"), ("moves", "evolution"), ("steps", "8")];
+        let filmed = film(&with(&problem, "ensemble", seed, &options[..3])).unwrap();
         assert_eq!((filmed.frames.len(), filmed.n_points(), filmed.is_cut_short), (31, 8, false));
         // The first round of a fit has the same stream whatever its length, and the next goes on from it.
-        let options = [("walkers", "8"), ("burn-in", "30"), ("steps", "8")];
         let report = threads::fit(&with(&problem, "ensemble", seed, &options), 2, true).unwrap();
         let (draws, last) = (report.gallery.unwrap().draws, filmed.at(30));
         let has_stayed = |&walker: &usize| draws.chains(0)[walker][0] == last[walker][0];

@@ -12,8 +12,10 @@ pub struct Fixed {
     pub name: String,
     pub value: f64,
     pub prior: String,
+    /// Of its line, or of its vector's prior.
+    pub declared: Span,
     /// Of the value.
-    pub span: Span,
+    span: Span,
     /// What freeing it replaces, and with what.
     release: (Span, &'static str),
 }
@@ -55,29 +57,49 @@ pub fn free(text: &str, name: &str) -> Option<String> {
 pub fn fixed(text: &str) -> Vec<Fixed> {
     let statements = parse(text).0;
     let read = |statement: &Statement| {
-        let (name, value, prior, release) = match statement {
+        let (name, value, prior, declared, release) = match statement {
             Statement::Define { name, value } => {
                 let comment = text[value.span.end..].trim_start_matches([' ', '\t']).strip_prefix(MARK)?;
                 let prior = comment.split(['#', '\n', '\r']).next()?.trim().to_owned();
                 let span = Span { start: name.span.end, end: text.len() - comment.len() };
-                (name.text.to_owned(), value, prior, (span, " ~ "))
+                (name.text.to_owned(), value, prior, span, (span, " ~ "))
             }
             Statement::Hold(hold) => {
                 let label = match hold.index.kind {
                     TermKind::Quoted(label) => label,
                     _ => hold.index.span.of(text),
                 };
-                let prior = on_one_line(prior_of(&statements, hold.name.text)?.right_side.of(text));
+                let declared = prior_of(&statements, hold.name.text)?.right_side;
+                let prior = on_one_line(declared.of(text));
                 let before = &text[..hold.left_side.start];
                 let start = before.strip_suffix('\n').unwrap_or(before).len();
                 let span = Span { start, end: hold.value.span.end };
-                (format!("{}[{label}]", hold.name.text), &hold.value, prior, (span, ""))
+                (format!("{}[{label}]", hold.name.text), &hold.value, prior, declared, (span, ""))
             }
             _ => return None,
         };
-        Some(Fixed { name, value: value.span.of(text).parse().ok()?, prior, span: value.span, release })
+        Some(Fixed {
+            name,
+            value: value.span.of(text).parse().ok()?,
+            prior,
+            declared,
+            span: value.span,
+            release,
+        })
     };
-    statements.iter().filter_map(read).collect()
+    let mut found: Vec<Fixed> = Vec::new();
+    for new in statements.iter().filter_map(read) {
+        found.insert(found.partition_point(|old| old.comes_before(new.declared, &new.name)), new);
+    }
+    found
+}
+
+impl Fixed {
+    /// In the order of the text, and within a vector in that of its entries.
+    pub fn comes_before(&self, declared: Span, name: &str) -> bool {
+        let number = |name: &str| name.strip_suffix(']')?.split_once('[')?.1.parse::<i64>().ok();
+        (self.declared, number(&self.name), self.name.as_str()) < (declared, number(name), name)
+    }
 }
 
 pub fn find(text: &str, name: &str) -> Option<Fixed> {

@@ -73,7 +73,8 @@ fn rows(text: &str, exploration: Option<&Exploration>, search: &str) -> (Vec<Row
         parameters.iter().enumerate().filter(|(_, found)| is_wanted(&found.name)).take(MAX_SHOWN)
     {
         rows.extend(
-            std::iter::from_fn(|| fixed.next_if(|fixed| fixed.span < parameter.span)).map(Row::Fixed),
+            std::iter::from_fn(|| fixed.next_if(|fixed| fixed.comes_before(parameter.span, &parameter.name)))
+                .map(Row::Fixed),
         );
         rows.extend(exploration.map(|exploration| Row::Free(idx, Shared::new(exploration.dial(idx)))));
     }
