@@ -40,6 +40,7 @@ svg, img { max-width: 100%; height: auto; }
 body:has(.broad) { max-width: 66rem; }
 .broad tbody { white-space: nowrap; }
 @media screen { .wide { overflow-x: auto; } }
+@page { margin: 18mm; }
 @media print { .broad { font-size: 7pt; } body { max-width: none; margin: 0; padding: 0; font-size: 10.5pt; } svg, img { max-height: 22cm; object-fit: contain; } details:not([open]) { display: none; } }
 </style>
 "#;

@@ -72,6 +72,7 @@ fn slow_a_student_counts_the_peaks_hands_in_and_is_marked() {
     page.press("priors", "Run");
     assert!((page.cell("priors", "Log Bayes factor", 2).0 + 4.605).abs() < 0.1);
     page.shows(&block("priors"), "cannot be normalised");
+    page.shows(&block("priors"), "What you have tried");
     page.choose("improper", &["cancels"], "wrong");
     page.choose("improper", &["nothing"], "right");
     page.press("fade", "Run");

@@ -37,7 +37,7 @@ fn margins(bench: &Bench) -> [f64; 3] {
 }
 
 #[test]
-fn the_case_has_two_peaks_by_five_to_one() {
+fn slow_the_case_has_two_peaks_by_five_to_one() {
     let found = numbers(&with_case(), "evidence");
     for (model, expected) in ["zero", "one", "two", "three"].into_iter().zip(LOG_EVIDENCES) {
         assert_near(&found, &format!("{model}.log_evidence"), expected, 0.1);
@@ -79,7 +79,7 @@ fn the_second_peak_fades_in_the_same_noise() {
 }
 
 #[test]
-fn the_evidence_picks_two_peaks_for_200_students() {
+fn slow_the_evidence_picks_two_peaks_for_200_students() {
     let [_, one, three] = margins(&with_case());
     assert!(
         (one - 111.309).abs() < 0.3 && (three - 1.64).abs() < 0.3,

@@ -29,7 +29,7 @@ fn a_hand_in_shows_the_work_and_carries_it() {
         "Ada Lovelace",
         "2027-01-04 09:30 UTC",
         "<dt>Questions unanswered</dt>\n<dd>2</dd>",
-        "<dt>Worked answers taken</dt>\n<dd>1</dd>",
+        "<dt>Questions with the worked answer</dt>\n<dd>1</dd>",
         "x ~ normal((m * g / k), dx)",
         "<img src=\"data:image/svg+xml;base64,",
         "<math",

@@ -51,7 +51,7 @@ impl HandIn {
             ("Downloaded", self.stamp.when()),
             ("Questions unanswered", listed(bench.unanswered())),
             (
-                "Worked answers taken",
+                "Questions with the worked answer",
                 listed(lab.questions().map(|found| found.0).filter(is_worked).collect()),
             ),
             ("Lab", lab.id.clone()),
