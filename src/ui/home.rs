@@ -35,7 +35,9 @@ pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
                         <a class="button" href={Source::Latest.href()}>{ "Open the workbench" }</a>
                         <a class="button" href={Route::Spectrum(Source::New).href()}>{ "Analyse a gamma-ray spectrum" }</a>
                     </div>
-                    <p class="hint">{ "Drop a CSV, text, Excel or spectrum file anywhere on this page, or paste cells from a spreadsheet. Your data stay on your computer." }</p>
+                    <p class="hint">{ "Drop a CSV, text, Excel or spectrum file anywhere on this page, or paste cells from a spreadsheet. Your data stay on your computer." }
+                        <span class="when-kept">{ " Credence now works offline in this browser." }</span>
+                    </p>
                     <Recent heading="Your recent projects" />
                 </div>
                 <section class="card preview-card" aria-label="A worked example">

@@ -1,0 +1,81 @@
+// Starts the page, or says why it cannot. Once the first fit is over, it has the site kept for use offline.
+// It keeps to syntax that older browsers can read, since it is they who need its message.
+
+const script = /** @type {HTMLElement} */ (document.querySelector("script[data-app]"));
+const { app, wasm } = /** @type {Record<string, string>} */ (script.dataset);
+const root = document.documentElement;
+
+/** A module whose one function makes a SIMD vector. */
+const SIMD = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
+const ADVICE = "Use a recent Chrome, Edge, Firefox or Safari, and turn off any lockdown or high-security mode for this site.";
+
+/** @returns {string | undefined} */
+function missingFeature() {
+  if (typeof WebAssembly !== "object") return "WebAssembly";
+  if (!WebAssembly.validate(new Uint8Array(SIMD))) return "WebAssembly SIMD";
+  if (typeof Worker !== "function") return "web workers";
+  return undefined;
+}
+
+/** @param {string} message */
+function giveUp(message) {
+  const notice = document.createElement("p");
+  notice.className = "not-started";
+  notice.setAttribute("role", "alert");
+  notice.textContent = message;
+  document.body.textContent = "";
+  document.body.append(notice);
+  root.dataset.fit = "failed";
+}
+
+async function start() {
+  const glue = await import(app);
+  await glue.default({ module_or_path: wasm });
+}
+
+/** @param {Error} error */
+function explain(error) {
+  const cause = `(${error.message})`;
+  giveUp(`Credence could not be loaded. Check your connection and reload the page. Any saved work is untouched. ${cause}`);
+}
+
+function offerUpdate() {
+  if (document.querySelector(".update")) return;
+  const note = document.createElement("aside");
+  note.className = "update";
+  note.setAttribute("role", "status");
+  note.append("A new version of Credence is ready.");
+  /** @type {(name: string, action: () => void) => void} */
+  const addButton = (name, onclick) =>
+    note.append(Object.assign(document.createElement("button"), { className: "small", textContent: name, onclick }));
+  addButton("Reload", () => location.reload());
+  addButton("Later", () => note.remove());
+  document.body.append(note);
+}
+
+/** @param {ServiceWorkerContainer} workers */
+function keepOffline(workers) {
+  const address = new URL("service-worker.js", location.href).href;
+  // A site in a folder above this one may have had charge of the page until now.
+  const isKept = () => workers.controller !== null && workers.controller.scriptURL === address;
+  root.classList.toggle("kept", isKept());
+  workers.addEventListener("controllerchange", () => {
+    if (root.classList.contains("kept")) offerUpdate();
+    root.classList.toggle("kept", isKept());
+  });
+  new MutationObserver((_, observer) => {
+    if (root.dataset.fit === "running") return;
+    observer.disconnect();
+    // It is refused where storage is blocked, and the site then works online only.
+    workers.register(address).catch(() => {});
+  }).observe(root, { attributeFilter: ["data-fit"] });
+}
+
+const missing = missingFeature();
+if (missing) {
+  giveUp(`Credence needs ${missing}, which this browser lacks or has turned off. ${ADVICE}`);
+} else {
+  start().catch(explain);
+  // A host without HTTPS has no service workers, and a fit embedded in another page keeps nothing.
+  if ("serviceWorker" in navigator && !location.hash.startsWith("#/embed")) keepOffline(navigator.serviceWorker);
+}
