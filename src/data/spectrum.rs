@@ -26,6 +26,19 @@ pub use format::{is_spectrum, read_spectra};
 pub use scale::Scale;
 pub use times::Times;
 
+/// A file is read by the first that it matches.
+const FORMATS: &[format::Format] = &[
+    chn::FORMAT,
+    cnf::FORMAT,
+    n42::FORMAT,
+    radiacode::FORMAT,
+    npes::FORMAT,
+    mca::FORMAT,
+    spe::FORMAT,
+    tka::FORMAT,
+    columns::FORMAT,
+];
+
 pub const MIN_CHANNELS: usize = 16;
 pub const MAX_CHANNELS: usize = 1 << 17;
 pub const MAX_FILE_BYTES: usize = 64 << 20;

@@ -13,8 +13,9 @@ pub fn examples() -> Vec<&'static str> {
 fn every_function_and_distribution_is_listed() {
     let functions = FUNCTIONS.iter().map(|function| function.signature.to_owned());
     let special = ["dirichlet(alpha)", "flat()", "measured(mean, sd)", "poisson_process(rate, total)"];
-    for signature in
-        functions.chain(distributions::ALL.map(|found| found.signature())).chain(special.map(str::to_owned))
+    for signature in functions
+        .chain(distributions::ALL.iter().map(|found| found.signature()))
+        .chain(special.map(str::to_owned))
     {
         assert!(PAGE.contains(&format!("`{signature}`")), "{signature}");
     }

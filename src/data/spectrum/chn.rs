@@ -1,18 +1,25 @@
 //! ORTEC Chn: a header of 32 bytes, a 32-bit count for each channel, and a trailer that may be short or absent.
 
 use super::binary::{self, array, u16_at, u32_at, widen};
+use super::format::{Format, Sign};
 use super::found::Found;
 use super::{Scale, Spectrum, Times, cut_short};
 use crate::data::ReadError;
 
+pub const FORMAT: Format = Format {
+    name: "Chn",
+    sign: Sign { extensions: &["chn"], matches: |file| matches(file.bytes) },
+    read: |file, found| read(file.bytes, found),
+};
+
 const HEADER_BYTES: usize = 32;
 const TICKS_PER_SECOND: f64 = 50.0;
 
-pub fn matches(bytes: &[u8]) -> bool {
+fn matches(bytes: &[u8]) -> bool {
     bytes.starts_with(&(-1_i16).to_le_bytes())
 }
 
-pub fn read(bytes: &[u8], found: &mut Found) -> Result<(), ReadError> {
+fn read(bytes: &[u8], found: &mut Found) -> Result<(), ReadError> {
     let (first, n_channels) =
         u16_at(bytes, 28).zip(u16_at(bytes, 30)).ok_or_else(|| cut_short("in its header"))?;
     let counts = binary::counts(bytes, HEADER_BYTES, n_channels.into())?;

@@ -1,9 +1,16 @@
 //! Canberra CNF: a directory of sections, known through reverse engineering.
 
 use super::binary::{self, array, u16_at, u32_at, widen};
+use super::format::{Format, Sign};
 use super::found::Found;
 use super::{Scale, Spectrum, Times, cut_short, damaged};
 use crate::data::ReadError;
+
+pub const FORMAT: Format = Format {
+    name: "CNF",
+    sign: Sign { extensions: &["cnf"], matches: |file| matches(file.bytes) },
+    read: |file, found| read(file.bytes, found),
+};
 
 const PARAMETERS: u32 = 0x12000;
 const SAMPLE: u32 = 0x12001;
@@ -12,7 +19,7 @@ const COUNTS: u32 = 0x12005;
 const ENTRY_BYTES: usize = 48;
 const TICKS_PER_SECOND: f64 = 1e7;
 
-pub fn matches(bytes: &[u8]) -> bool {
+fn matches(bytes: &[u8]) -> bool {
     sections(bytes, PARAMETERS).next().is_some()
 }
 
@@ -25,7 +32,7 @@ fn sections(bytes: &[u8], id: u32) -> impl Iterator<Item = &[u8]> {
     entries.filter(move |entry| u32_at(entry, 0) == Some(id)).map(start)
 }
 
-pub fn read(bytes: &[u8], found: &mut Found) -> Result<(), ReadError> {
+fn read(bytes: &[u8], found: &mut Found) -> Result<(), ReadError> {
     let parameters = sections(bytes, PARAMETERS).next().unwrap_or_default();
     let n_channels = 256 * usize::from(u16_at(parameters, 0xBA).ok_or_else(|| cut_short("in its settings"))?);
     let data = sections(bytes, COUNTS).next().ok_or_else(|| damaged("This CNF file holds no counts."))?;

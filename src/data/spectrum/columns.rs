@@ -1,10 +1,17 @@
 //! A plain table: counts, perhaps beside channels and energies, and perhaps under a few lines of settings.
 
+use super::format::{Format, Sign};
 use super::found::Found;
 use super::text::{self, has_word};
 use super::{MAX_CHANNELS, MIN_CHANNELS, Scale, Spectrum, Times, damaged, settings, too_large};
 use crate::data::{
     DecimalMark, ReadError, ReadErrorKind, ReadOptions, Reading, Separator, Values, read_table,
+};
+
+pub const FORMAT: Format = Format {
+    name: "a CSV table of counts",
+    sign: Sign { extensions: &[], matches: |file| matches(&file.head) },
+    read: |file, found| read(&file.text()?, found),
 };
 
 const MAX_SETTINGS_LINES: usize = 1000;
@@ -15,7 +22,7 @@ struct Numbers<'a> {
 }
 
 /// Whether the table says that it is a spectrum: by a live time above channels and counts, or as RadiaCode does.
-pub fn matches(head: &str) -> bool {
+fn matches(head: &str) -> bool {
     let mut lines = text::lines(head).map(|(_, line)| line);
     let is_headings = |line: &str| is_about_channels(line) && is_about_counts(line);
     let is_radiacode =
@@ -43,7 +50,7 @@ fn is_about_counts(heading: &str) -> bool {
     ["counts", "count", "cts"].iter().any(|word| has_word(heading, word))
 }
 
-pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
+fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     if text::lines(file).nth(MAX_CHANNELS + MAX_SETTINGS_LINES).is_some() {
         return Err(too_large(MAX_CHANNELS, "channels in a spectrum"));
     }

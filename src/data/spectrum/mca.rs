@@ -1,13 +1,20 @@
 //! Amptek mca: lines of `KEY - value`, and blocks opened by a line such as `<<DATA>>`.
 
+use super::format::{Format, Sign};
 use super::found::Found;
 use super::text::{self, Line};
 use super::{Scale, Spectrum, Times, cut_short};
 use crate::data::ReadError;
 
+pub const FORMAT: Format = Format {
+    name: "Amptek mca",
+    sign: Sign { extensions: &["mca"], matches: |file| matches(&file.head) },
+    read: |file, found| read(&file.text()?, found),
+};
+
 const HEADER: &str = "<<PMCA SPECTRUM>>";
 
-pub fn matches(head: &str) -> bool {
+fn matches(head: &str) -> bool {
     text::lines(head).any(|(_, line)| line == HEADER)
 }
 
@@ -20,7 +27,7 @@ fn setting<'a>(file: &'a str, block_name: &'a str, key: &str) -> Option<&'a str>
     block(file, block_name).find_map(|(_, line)| line.strip_prefix(key)?.trim_start().strip_prefix('-'))
 }
 
-pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
+fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     if !file.contains("<<END>>") {
         return Err(cut_short("before the <<END>> of its counts"));
     }

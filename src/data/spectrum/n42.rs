@@ -3,12 +3,19 @@
 
 mod calibrations;
 
+use super::format::{Format, Sign};
 use super::found::Found;
 use super::xml::{self, Element};
 use super::{MAX_CHANNELS, Spectrum, Times, damaged, text, too_large};
 use crate::data::ReadError;
 use crate::data::error::quote;
 use calibrations::Calibrations;
+
+pub const FORMAT: Format = Format {
+    name: "N42",
+    sign: Sign { extensions: &["n42"], matches: |file| matches(&file.head) },
+    read: |file, found| read(&file.text()?, found),
+};
 
 /// What an element and those around it say of the spectra within.
 #[derive(Clone, Copy, Default)]
@@ -19,11 +26,11 @@ struct Setting<'a> {
     detector: &'a str,
 }
 
-pub fn matches(head: &str) -> bool {
+fn matches(head: &str) -> bool {
     xml::opens(head, "N42InstrumentData") || xml::opens(head, "RadInstrumentData")
 }
 
-pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
+fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     let document = xml::parse(file)?;
     let mut spectra = Vec::new();
     gather(&document, Setting::default(), &mut spectra);

@@ -2,9 +2,16 @@
 
 use serde::Deserialize;
 
+use super::format::{Format, Sign};
 use super::found::{Found, miscount};
 use super::{Scale, Spectrum, Times, cut_short, damaged, text};
 use crate::data::ReadError;
+
+pub const FORMAT: Format = Format {
+    name: "NPES JSON",
+    sign: Sign { extensions: &[], matches: |file| matches(&file.head) },
+    read: |file, found| read(&file.text()?, found),
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -41,11 +48,11 @@ struct Polynomial {
     coefficients: Vec<f64>,
 }
 
-pub fn matches(head: &str) -> bool {
+fn matches(head: &str) -> bool {
     head.starts_with('{') && (head.contains("\"NPESv") || head.contains("\"resultData\""))
 }
 
-pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
+fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     let package = serde_json::from_str(text::trim(file)).map_err(|error| match error.is_eof() {
         true => cut_short("before its JSON does"),
         false => damaged(format!("This is not valid NPES JSON: {:.200}.", error.to_string())),

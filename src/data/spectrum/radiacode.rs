@@ -1,15 +1,22 @@
 //! The XML of RadiaCode and BecqMoni: a list of results, each a spectrum and perhaps its background.
 
+use super::format::{Format, Sign};
 use super::found::{Found, miscount};
 use super::xml::{self, Element};
 use super::{Scale, Spectrum, Times, text};
 use crate::data::ReadError;
 
-pub fn matches(head: &str) -> bool {
+pub const FORMAT: Format = Format {
+    name: "RadiaCode XML",
+    sign: Sign { extensions: &[], matches: |file| matches(&file.head) },
+    read: |file, found| read(&file.text()?, found),
+};
+
+fn matches(head: &str) -> bool {
     xml::opens(head, "ResultDataFile")
 }
 
-pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
+fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     let document = xml::parse(file)?;
     let list = document.at(&["ResultDataFile", "ResultDataList"]);
     for result in list.iter().flat_map(|list| list.all("ResultData")) {

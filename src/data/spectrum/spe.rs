@@ -1,11 +1,18 @@
 //! ORTEC and IAEA Spe: text in blocks, each opened by a line such as `$DATA:`.
 
+use super::format::{Format, Sign};
 use super::found::{Found, miscount};
 use super::text::{self, Line};
 use super::{Scale, Spectrum, Times, cut_short, damaged};
 use crate::data::ReadError;
 
-pub fn matches(head: &str) -> bool {
+pub const FORMAT: Format = Format {
+    name: "Spe",
+    sign: Sign { extensions: &["spe"], matches: |file| matches(&file.head) },
+    read: |file, found| read(&file.text()?, found),
+};
+
+fn matches(head: &str) -> bool {
     text::lines(head).any(|(_, line)| ["SPEC_ID", "MEAS_TIM", "DATA"].iter().any(|name| opens(line, name)))
 }
 
@@ -19,7 +26,7 @@ fn block<'a>(file: &'a str, name: &'a str) -> impl Iterator<Item = Line<'a>> {
     rest.take_while(|(_, line)| !line.starts_with('$'))
 }
 
-pub fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
+fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     let mut data = block(file, "DATA");
     let (_, range) = data.next().ok_or_else(|| cut_short("before its $DATA block"))?;
     let (first, last) = match text::decimals(range)[..] {

@@ -1,8 +1,22 @@
 //! Canberra TKA: live time, real time and counts, a number to a line. It has no signature.
 
+use super::format::{File, Format, Sign};
 use super::found::Found;
 use super::{MIN_CHANNELS, Spectrum, Times, text};
 use crate::data::ReadError;
+
+const EXTENSIONS: &[&str] = &["tka"];
+
+pub const FORMAT: Format = Format {
+    name: "TKA",
+    sign: Sign { extensions: EXTENSIONS, matches: |_| false },
+    read: |file, found| read(&file.text()?, file.has_extension(EXTENSIONS), found),
+};
+
+/// For a file that no format has claimed.
+pub fn is_likely(file: &File) -> bool {
+    file.has_extension(EXTENSIONS) && could_be(&file.head) || resembles(&file.head)
+}
 
 /// The first numbers, if each has a line to itself.
 fn top(head: &str) -> Option<[f64; MIN_CHANNELS]> {
@@ -11,7 +25,7 @@ fn top(head: &str) -> Option<[f64; MIN_CHANNELS]> {
 }
 
 /// Whether it starts as a bare list of numbers does. A table would have `0,12` and `1,7` as its rows.
-pub fn could_be(head: &str) -> bool {
+fn could_be(head: &str) -> bool {
     let is_row = |(_, line): text::Line| line.contains([',', ';', '\t', ' ']);
     text::lines(head).take(2).all(|(_, line)| text::decimal(line).is_some())
         && !text::lines(head).skip(2).take(MIN_CHANNELS).all(is_row)
@@ -27,7 +41,7 @@ pub fn resembles(head: &str) -> bool {
         && (stand_out || !is_whole(&live) || !is_whole(&real))
 }
 
-pub fn read(file: &str, is_named_so: bool, found: &mut Found) -> Result<(), ReadError> {
+fn read(file: &str, is_named_so: bool, found: &mut Found) -> Result<(), ReadError> {
     let mut lines = text::lines(file);
     let mut time = || lines.next().and_then(|(_, line)| text::decimal(line));
     let mut spectrum = Spectrum { times: Times { live: time(), real: time() }, ..Spectrum::default() };

@@ -24,7 +24,7 @@ use super::engine::Expr;
 use super::transform::Transform;
 use crate::math::random::Rng;
 
-pub static ALL: [&Distribution; 11] = [
+pub static ALL: &[&Distribution] = &[
     &UNIFORM,
     &loguniform::LOGUNIFORM,
     &NORMAL,
@@ -95,7 +95,7 @@ pub type Bounds<'g> = [Option<Expr<'g>>; 2];
 
 impl Distribution {
     pub fn named(name: &str) -> Option<&'static Self> {
-        ALL.into_iter().find(|distribution| distribution.name == name)
+        ALL.iter().copied().find(|distribution| distribution.name == name)
     }
 
     pub fn is_discrete(&self) -> bool {
