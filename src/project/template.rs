@@ -64,11 +64,13 @@ pub struct Shape {
 
 #[derive(Debug)]
 enum Writer {
-    /// Writes the priors, and returns the terms of the curve.
-    Curve(fn(&mut Script, &Template, &Scales) -> Result<Vec<Term>, String>),
+    Curve(Curve),
     /// Writes the priors, and returns the terms of the rate and the formula of its integral.
     Events(fn(&mut Script, &Template, &events::Window) -> (Vec<Term>, String)),
 }
+
+/// Writes the priors, and returns the terms of the curve.
+type Curve = fn(&mut Script, &Template, &Scales) -> Result<Vec<Term>, String>;
 
 /// A name, and a formula of x.
 type Term = (String, String);

@@ -42,6 +42,27 @@ impl Page {
         page
     }
 
+    /// Reloads a finished lab, hands it in, restores it in a fresh profile and marks it there. The readouts of `runs`
+    /// must stay as they are, and every question but the `written` ones must get its point.
+    pub fn see_through(&self, runs: &[&str], n_questions: usize, written: &[&str]) -> HandedIn {
+        let readouts = |page: &Self| Vec::from_iter(runs.iter().map(|name| page.readout(name)));
+        let played = readouts(self);
+        self.reload();
+        assert_eq!(readouts(self), played);
+        let handed = self.hand_in();
+        self.assert_no_errors();
+
+        let fresh = Self::restored(&handed);
+        assert_eq!(readouts(&fresh), played);
+        let points = fresh.mark(&handed);
+        assert_eq!(points.len(), n_questions);
+        for (question, points) in points {
+            assert_eq!(points, (!written.contains(&question.as_str())).then_some(1.0), "{question}");
+        }
+        fresh.assert_no_errors();
+        handed
+    }
+
     /// Marks the hand-in against the site's own lab. Gives each question's points, or None if it is left to be read.
     pub fn mark(&self, hand_in: &HandedIn) -> BTreeMap<String, Option<f64>> {
         self.load(&(home() + "#/teach/mark"));

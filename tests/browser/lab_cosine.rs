@@ -112,25 +112,10 @@ fn slow_the_cosine_lab_is_played_reloaded_handed_in_restored_and_marked() {
     outlier(&page);
     assert_eq!(page.n_unanswered(), 0);
 
-    let readouts = |page: &Page| RUNS.map(|name| page.readout(name));
-    let played = readouts(&page);
-    page.reload();
-    assert_eq!(readouts(&page), played);
-    let handed = page.hand_in();
+    let handed = page.see_through(&RUNS, 26, &["why_correlated", "convention", "verdict"]);
     assert_has(
         &handed.text,
         &["Ada Lovelace", "5.79 ± 0.12", "Traces of phi", "with seed 1", "aliases and outliers"],
     );
     assert!(handed.n_figures >= 14, "{}", handed.n_figures);
-    page.assert_no_errors();
-
-    let fresh = Page::restored(&handed);
-    assert_eq!(readouts(&fresh), played);
-    let points = fresh.mark(&handed);
-    assert_eq!(points.len(), 26);
-    for (question, points) in points {
-        let is_written = ["why_correlated", "convention", "verdict"].contains(&question.as_str());
-        assert_eq!(points, (!is_written).then_some(1.0), "{question}");
-    }
-    fresh.assert_no_errors();
 }

@@ -124,24 +124,10 @@ fn slow_the_parton_lab_is_played_reloaded_handed_in_restored_and_marked() {
     assert_eq!(page.n_unanswered(), 0);
     audit(&page, "the parton lab");
 
-    let readouts = |page: &Page| RUNS.map(|name| page.readout(name));
-    let played = readouts(&page);
-    page.reload();
-    assert_eq!(readouts(&page), played);
-    let handed = page.hand_in();
+    let handed = page.see_through(&RUNS, 26, &WRITTEN);
     assert_has(
         &handed.text,
         &["Emmy Noether", SUM_RULE, "Momentum densities", "Charm sea", "Tuning", "charmed hadrons"],
     );
     assert_eq!(handed.n_figures, 47);
-    page.assert_no_errors();
-
-    let fresh = Page::restored(&handed);
-    assert_eq!(readouts(&fresh), played);
-    let points = fresh.mark(&handed);
-    assert_eq!(points.len(), 26);
-    for (question, points) in points {
-        assert_eq!(points, (!WRITTEN.contains(&question.as_str())).then_some(1.0), "{question}");
-    }
-    fresh.assert_no_errors();
 }

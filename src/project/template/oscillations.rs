@@ -3,7 +3,7 @@
 use super::curves::{FROM_ZERO, ON_A_LEVEL};
 use super::scales::Scales;
 use super::script::{Script, loguniform, number, rounded, uniform};
-use super::{Shape, Template, Term, Writer};
+use super::{Curve, Shape, Template, Term, Writer};
 use crate::math::stats::mean_and_sd;
 
 const PERIODS: Option<&str> = Some("Periods");
@@ -18,39 +18,27 @@ pub static DAMPED: Shape = Shape {
     range: PERIODS,
     ..Shape::new("damped", "Damped oscillation", Writer::Curve(damped))
 };
-pub static RESONANCE: Shape = Shape {
-    backgrounds: FROM_ZERO,
-    ..Shape::new(
-        "resonance",
-        "Resonance, band-pass amplitude",
-        Writer::Curve(|script, template, scales| {
-            let [x, height, f0, q] = resonator(script, template, scales, "at resonance")?;
-            Ok(response(format!("{height} / sqrt(1 + {q}^2 * ({x} / {f0} - {f0} / {x})^2)")))
-        }),
-    )
-};
-pub static RESONANCE_POWER: Shape = Shape {
-    backgrounds: FROM_ZERO,
-    ..Shape::new(
-        "resonance-power",
-        "Resonance, band-pass power",
-        Writer::Curve(|script, template, scales| {
-            let [x, height, f0, q] = resonator(script, template, scales, "at resonance")?;
-            Ok(response(format!("{height} / (1 + {q}^2 * ({x} / {f0} - {f0} / {x})^2)")))
-        }),
-    )
-};
-pub static DRIVEN: Shape = Shape {
-    backgrounds: FROM_ZERO,
-    ..Shape::new(
-        "driven",
-        "Resonance, driven oscillator",
-        Writer::Curve(|script, template, scales| {
-            let [x, height, f0, q] = resonator(script, template, scales, "at the natural frequency")?;
-            Ok(response(format!("{height} / sqrt({q}^2 * (1 - ({x} / {f0})^2)^2 + ({x} / {f0})^2)")))
-        }),
-    )
-};
+pub static RESONANCE: Shape =
+    resonance("resonance", "Resonance, band-pass amplitude", |script, template, scales| {
+        resonator(script, template, scales, "at resonance", |x, f0, q| {
+            format!("sqrt(1 + {q}^2 * ({x} / {f0} - {f0} / {x})^2)")
+        })
+    });
+pub static RESONANCE_POWER: Shape =
+    resonance("resonance-power", "Resonance, band-pass power", |script, template, scales| {
+        resonator(script, template, scales, "at resonance", |x, f0, q| {
+            format!("(1 + {q}^2 * ({x} / {f0} - {f0} / {x})^2)")
+        })
+    });
+pub static DRIVEN: Shape = resonance("driven", "Resonance, driven oscillator", |script, template, scales| {
+    resonator(script, template, scales, "at the natural frequency", |x, f0, q| {
+        format!("sqrt({q}^2 * (1 - ({x} / {f0})^2)^2 + ({x} / {f0})^2)")
+    })
+});
+
+const fn resonance(name: &'static str, title: &'static str, curve: Curve) -> Shape {
+    Shape { backgrounds: FROM_ZERO, ..Shape::new(name, title, Writer::Curve(curve)) }
+}
 
 fn sinusoid(script: &mut Script, template: &Template, scales: &Scales) -> Result<Vec<Term>, String> {
     let comment = format!("half the swing{}", script.in_y);
@@ -97,13 +85,14 @@ fn shortest_period(scales: &Scales) -> f64 {
     (apparent / 10.0).min(scales.width / 200.0).max(2.0 * scales.spacing)
 }
 
-/// The names of x and of the height, the resonant frequency and the quality factor.
+/// A height over a `divisor`, which is given the names of x, the resonant frequency and the quality factor.
 fn resonator(
     script: &mut Script,
     template: &Template,
     scales: &Scales,
     height_at: &str,
-) -> Result<[String; 4], String> {
+    divisor: fn(&str, &str, &str) -> String,
+) -> Result<Vec<Term>, String> {
     let (first, last) = scales.x;
     if first < 0.0 || last == 0.0 {
         return Err(format!("A resonance needs `{}` to be a frequency above 0.", template.x));
@@ -120,9 +109,5 @@ fn resonator(
     let f0 = script.parameter("f0", &prior, &format!("resonant frequency{}", script.in_x));
     let q = script.parameter("Q", &loguniform(0.05, 10.0 * last / scales.spacing), "quality factor");
     script.derive("bandwidth", &format!("{f0} / {q}"), &script.in_x.clone());
-    Ok([script.x.clone(), height, f0, q])
-}
-
-fn response(formula: String) -> Vec<Term> {
-    vec![("response".to_owned(), formula)]
+    Ok(vec![("response".to_owned(), format!("{height} / {}", divisor(&script.x, &f0, &q)))])
 }
