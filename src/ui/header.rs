@@ -4,9 +4,10 @@ mod qr;
 mod share;
 
 use super::address::{Route, Source};
-use super::data::upload_file;
+use super::data::uploader;
 use super::dialog::Dialog;
 use super::download::download;
+use super::files::FileButton;
 use super::gallery::Gallery;
 use super::listen;
 use super::recent::Recent;
@@ -17,7 +18,7 @@ use crate::project::Project;
 pub use share::Copyable;
 use share::Share;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::Element;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -31,7 +32,7 @@ pub struct HeaderProps {
 pub fn Header(HeaderProps { state, is_saved, dispatch }: &HeaderProps) -> Html {
     let dispatcher = dispatch.clone();
     let oncommand = move |command| dispatcher.dispatch(Action::from(command));
-    let picker = html! { <FilePicker name="Open a project file" accept=".json,.html,.md" dispatch={dispatch.clone()} /> };
+    let picker = html! { <FileButton name="Open a project file" accept=".json,.html,.md" onchoose={uploader(dispatch)} /> };
     html! {
         <Bar project={state.project.clone()} is_saved={*is_saved} can_undo={state.history.can_undo()}
             can_redo={state.history.can_redo()} {oncommand} {picker}>
@@ -160,34 +161,5 @@ pub fn Brand() -> Html {
             </svg>
             <span>{ "Credence" }</span>
         </a>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct FilePickerProps {
-    pub name: AttrValue,
-    pub dispatch: Dispatch,
-    #[prop_or_default]
-    pub accept: Option<AttrValue>,
-    #[prop_or_default]
-    pub class: Classes,
-}
-
-#[function_component]
-pub fn FilePicker(FilePickerProps { name, dispatch, accept, class }: &FilePickerProps) -> Html {
-    let input = use_node_ref();
-    let onclick = {
-        let input = input.clone();
-        move |_| input.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
-    };
-    let onchange = {
-        let dispatch = dispatch.clone();
-        move |event: Event| upload_file(event.target_unchecked_into::<HtmlInputElement>().files(), &dispatch)
-    };
-    html! {
-        <>
-            <button type="button" class={class.clone()} {onclick}>{ name }</button>
-            <input ref={input} type="file" hidden=true accept={accept.clone()} {onchange} />
-        </>
     }
 }

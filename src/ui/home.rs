@@ -2,8 +2,10 @@
 
 use super::address::{Route, Source};
 use super::app::Screen;
+use super::data::uploader;
+use super::files::FileButton;
 use super::gallery::Gallery;
-use super::header::{Brand, FilePicker};
+use super::header::Brand;
 use super::lab::{LABS_SUMMARY, LabList};
 use super::preview::Preview;
 use super::recent::Recent;
@@ -31,7 +33,7 @@ pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
                     <h1>{ "From a data file to a result you can trust" }</h1>
                     <p>{ "Credence fits models to your measurements and gives honest Bayesian uncertainties, all in this browser tab." }</p>
                     <div class="choices">
-                        <FilePicker name="Fit your own data" class="primary" dispatch={dispatch.clone()} />
+                        <FileButton name="Fit your own data" class="primary" onchoose={uploader(dispatch)} />
                         <a class="button" href={Source::Latest.href()}>{ "Open the workbench" }</a>
                         <a class="button" href={Route::Spectrum(Source::New).href()}>{ "Analyse a gamma-ray spectrum" }</a>
                     </div>

@@ -7,6 +7,7 @@ mod dialog;
 mod download;
 mod embed;
 mod figure;
+mod files;
 mod fitting;
 mod gallery;
 mod header;
@@ -32,6 +33,7 @@ mod workbench;
 
 pub use app::App;
 
+use futures::future::{AbortHandle, abortable};
 use gloo_events::{EventListener, EventListenerOptions};
 use web_sys::Event;
 
@@ -46,4 +48,17 @@ fn document() -> web_sys::Document {
 /// Listens to the whole window until the listener is dropped.
 fn listen(kind: &'static str, on_event: impl FnMut(&Event) + 'static) -> EventListener {
     EventListener::new_with_options(&window(), kind, EventListenerOptions::enable_prevent_default(), on_event)
+}
+
+/// Starts the work, which goes on until it ends or is aborted.
+fn spawn(work: impl Future<Output = ()> + 'static) -> AbortHandle {
+    let (work, handle) = abortable(work);
+    wasm_bindgen_futures::spawn_local(async { _ = work.await });
+    handle
+}
+
+/// For an effect: the work goes on until the function that is returned is called.
+fn start(work: impl Future<Output = ()> + 'static) -> impl FnOnce() {
+    let handle = spawn(work);
+    move || handle.abort()
 }

@@ -1,7 +1,7 @@
 //! The `animation` widget: a sampler's own steps, one by one.
 
-use super::Widget;
 use super::run::Fitting;
+use super::{Read, Widget};
 use crate::infer::film::{Film, State};
 use crate::lab::{Bench, Hitch, Options};
 use crate::math::stats::{Rounded, significant};
@@ -29,7 +29,7 @@ pub struct Viewing {
     pub rung: Option<usize>,
 }
 
-impl Widget for Animation {
+impl Read for Animation {
     fn read(options: &mut Options) -> Self {
         let fitting = Fitting::read(options);
         if !Film::METHODS.contains(&&*fitting.tuning.method) {
@@ -43,7 +43,9 @@ impl Widget for Animation {
             n_steps: options.whole("steps", 8..=10_000).unwrap_or(300),
         }
     }
+}
 
+impl Widget for Animation {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         let spec = self.spec(bench, 0)?;
         let model = spec.compile().map_err(|failure| failure.describe(&spec.text))?;

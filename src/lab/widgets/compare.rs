@@ -6,8 +6,8 @@ mod trail;
 pub use standings::{Attempt, Standings};
 pub use trail::Trail;
 
-use super::Widget;
 use super::run::{Tuning, require_among};
+use super::{Read, Widget};
 use crate::lab::options::finite;
 use crate::lab::{Bench, Hitch, Numbers, Options, Subject};
 use crate::math::dot;
@@ -59,7 +59,7 @@ pub struct Comparing {
     pub trail: Trail,
 }
 
-impl Widget for Compare {
+impl Read for Compare {
     fn read(options: &mut Options) -> Self {
         let (rivals, has_methods) = (rivals(options), options.has("methods"));
         let ids = || rivals.iter().map(|rival| rival.id.clone()).collect();
@@ -101,7 +101,9 @@ impl Widget for Compare {
             views,
         }
     }
+}
 
+impl Widget for Compare {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         self.track.iter().try_for_each(|knob| bench.number(knob).map(drop))?;
         let models = self.specs("", bench)?.iter().map(compiled).collect::<Result<Vec<_>, _>>()?;

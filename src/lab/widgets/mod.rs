@@ -4,10 +4,11 @@ pub mod animation;
 mod cell;
 pub mod compare;
 mod graphs;
+pub mod plain;
 pub mod plot;
 pub mod repeats;
 pub mod run;
-pub mod shuffle;
+mod shuffle;
 pub mod spectrum;
 pub mod tempering;
 pub mod windows;
@@ -19,33 +20,28 @@ use std::rc::Rc;
 
 type Reader = fn(&mut Options) -> Rc<dyn Widget>;
 
-/// Each kind's name in a lab's file, as in `("run", read::<run::Run>)`.
-#[rustfmt::skip]
+/// Each kind's name in a lab's file.
 pub const KINDS: &[(&str, Reader)] = &[
-    // These need no worker.
+    // Each of these has a component of its own.
     ("plot", read::<plot::Plot>),
-
-    // These run fits.
     ("run", read::<run::Run>),
     ("repeats", read::<repeats::Repeats>),
-
-    // These show how a method works, and compare models.
     ("animation", read::<animation::Animation>),
     ("compare", read::<compare::Compare>),
     ("tempering", read::<tempering::Tempering>),
-    ("shuffle", read::<shuffle::Shuffle>),
-
-    // These find the peaks of a spectrum, and fit them.
     ("spectrum", read::<spectrum::Spectrum>),
     ("windows", read::<windows::Windows>),
+    // These are plain, and need none.
+    ("shuffle", plain::read::<shuffle::Shuffle>),
 ];
 
-pub trait Widget: Any {
+/// How a widget is made from its block.
+pub trait Read {
     /// Mistakes pile up in the options. A key that is never asked for is one.
-    fn read(options: &mut Options) -> Self
-    where
-        Self: Sized;
+    fn read(options: &mut Options) -> Self;
+}
 
+pub trait Widget: Any {
     /// Finds what is wrong only once the models are compiled.
     fn check(&self, _bench: &Bench) -> Result<(), Hitch> {
         Ok(())
@@ -62,6 +58,6 @@ pub trait Widget: Any {
     }
 }
 
-pub fn read<W: Widget>(options: &mut Options) -> Rc<dyn Widget> {
+fn read<W: Widget + Read>(options: &mut Options) -> Rc<dyn Widget> {
     Rc::new(W::read(options))
 }

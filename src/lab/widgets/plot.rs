@@ -9,7 +9,7 @@ pub use pose::{Change, Pose};
 pub use reading::Reading;
 pub use rig::{Makings, Rig};
 
-use super::Widget;
+use super::{Read, Widget};
 use crate::lab::{Bench, Hitch, Numbers, Options, Subject};
 use crate::plot::graphs::Plan;
 use crate::project::Report;
@@ -49,7 +49,7 @@ pub struct Plot {
     surface: Option<[Range; 2]>,
 }
 
-impl Widget for Plot {
+impl Read for Plot {
     fn read(options: &mut Options) -> Self {
         let sliders = Some(options.list("sliders")).filter(|names| !names.is_empty());
         let plot = Self {
@@ -90,7 +90,9 @@ impl Widget for Plot {
         }
         plot
     }
+}
 
+impl Widget for Plot {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         let rig = Rig::new(&self.makings(bench)?)?;
         let pose = self.pose("", bench, &rig)?;

@@ -1,9 +1,9 @@
 //! `repeats`: a table of one fit made again and again, with fresh seeds or on fresh simulated data.
 
-use super::Widget;
 use super::cell::{self, Cell};
 use super::run::numbers::numbers;
 use super::run::{Fitting, Tuning};
+use super::{Read, Widget};
 use crate::lab::{Bench, Hitch, Numbers, Options, Subject};
 use crate::math::stats::{Rounded, extent, mean_and_sd};
 use crate::project::wording::Cells;
@@ -38,7 +38,7 @@ impl State {
     }
 }
 
-impl Widget for Repeats {
+impl Read for Repeats {
     fn read(options: &mut Options) -> Self {
         let Fitting { subject, tuning } = Fitting::read(options);
         let mut variants = options.each("variant", |text| {
@@ -57,7 +57,9 @@ impl Widget for Repeats {
             variants,
         }
     }
+}
 
+impl Widget for Repeats {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         let spec = self.spec((0, 1), bench)?;
         let model = spec.compile().map_err(|failure| failure.describe(&spec.text))?;

@@ -9,7 +9,7 @@ pub use display::{Display, Part};
 pub use figures::Group;
 pub use fitting::{Fitting, Tuning, get, pairs, recital, set};
 
-use super::Widget;
+use super::{Read, Widget};
 use crate::infer::Settings;
 use crate::lab::{Bench, Hitch, Numbers, Options, unknown};
 use crate::plot::graphs::Graphs;
@@ -54,7 +54,7 @@ pub struct Made {
     pub extensions: u32,
 }
 
-impl Widget for Run {
+impl Read for Run {
     fn read(options: &mut Options) -> Self {
         let (fitting, offered) = (Fitting::read(options), options.list("offer"));
         if let Some(message) = offered.iter().find_map(|name| fitting.tuning.offers(name).err()) {
@@ -86,7 +86,9 @@ impl Widget for Run {
             offered,
         }
     }
+}
 
+impl Widget for Run {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         let spec = self.fitting.spec(bench)?;
         let model = spec.compile().map_err(|failure| failure.describe(&spec.text))?;

@@ -5,8 +5,8 @@ mod survey;
 
 pub use survey::{Survey, Window};
 
-use super::Widget;
 use super::run::pairs;
+use super::{Read, Widget};
 use crate::data::{Table, require_name};
 use crate::lab::options::{finite, range};
 use crate::lab::recent::Recent;
@@ -50,7 +50,7 @@ pub struct State {
     pub typed: BTreeMap<String, [Option<f64>; 2]>,
 }
 
-impl Widget for Spectrum {
+impl Read for Spectrum {
     fn read(options: &mut Options) -> Self {
         options.require("data");
         let line = |(id, energy): (String, String)| {
@@ -80,7 +80,9 @@ impl Widget for Spectrum {
             lines,
         }
     }
+}
 
+impl Widget for Spectrum {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         self.survey("", bench).map(drop)
     }

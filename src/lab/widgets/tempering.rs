@@ -1,6 +1,6 @@
 //! The `tempering` widget: the evidence from ladders of several sizes and lengths, beside nested sampling's.
 
-use super::Widget;
+use super::{Read, Widget};
 use crate::infer::{Estimate, Ladder, Settings};
 use crate::lab::{Bench, Hitch, Numbers, Options, Subject};
 use crate::math::stats::Rounded;
@@ -42,7 +42,7 @@ impl Trial {
     }
 }
 
-impl Widget for Tempering {
+impl Read for Tempering {
     fn read(options: &mut Options) -> Self {
         let first = options.whole("temperatures", 3..=100).unwrap_or(15);
         let counts = |text: &str| {
@@ -60,7 +60,9 @@ impl Widget for Tempering {
             n_live: options.whole("live-points", 40..=10_000).unwrap_or(400),
         }
     }
+}
 
+impl Widget for Tempering {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         let spec = self.spec(bench, Trial::Nested)?;
         Ok(spec.compile().map(drop).map_err(|failure| failure.describe(&spec.text))?)

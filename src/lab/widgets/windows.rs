@@ -5,7 +5,7 @@ mod table;
 use super::compare::compiled;
 use super::run::{Tuning, pairs};
 use super::spectrum::{Spectrum, Window};
-use super::{Widget, cell};
+use super::{Read, Widget, cell};
 use crate::lab::options::pair;
 use crate::lab::{Bench, Hitch, Numbers, Options, Subject, unknown};
 use crate::project::{Project, Report, Spec};
@@ -41,7 +41,7 @@ pub struct Plan {
     missing: Option<String>,
 }
 
-impl Widget for Windows {
+impl Read for Windows {
     fn read(options: &mut Options) -> Self {
         options.require("spectrum");
         options.require("column");
@@ -81,7 +81,9 @@ impl Widget for Windows {
             columns,
         }
     }
+}
 
+impl Widget for Windows {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
         self.fits.iter().try_for_each(|(model, _)| bench.model(model).map(drop))?;
         let specs = self.plan(bench)?.specs;

@@ -2,17 +2,24 @@
 
 use crate::data::MAX_BYTES;
 use crate::ui::address::Route;
+use crate::ui::files::{listed, use_drop};
 use crate::ui::state::data::{DataAction, Upload};
 use crate::ui::state::{Action, Dispatch};
 use crate::ui::teach::offer_file;
 use crate::ui::{listen, spectrum, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{ClipboardEvent, DataTransfer, FileList};
+use web_sys::{ClipboardEvent, File};
 use yew::prelude::*;
 
-pub fn upload_file(files: Option<FileList>, dispatch: &Dispatch) {
-    let Some(file) = files.and_then(|files| files.get(0)).map(gloo_file::File::from) else { return };
+/// Takes the first of the files that it is given.
+pub fn uploader(dispatch: &Dispatch) -> Callback<Vec<File>> {
+    let dispatch = dispatch.clone();
+    Callback::from(move |files| upload_file(files, &dispatch))
+}
+
+fn upload_file(files: Vec<File>, dispatch: &Dispatch) {
+    let Some(file) = files.into_iter().next().map(gloo_file::File::from) else { return };
     let dispatch = dispatch.clone();
     spawn_local(async move {
         let action = match read_upload(&file).await {
@@ -45,25 +52,8 @@ pub fn upload_text(text: String, dispatch: &Dispatch) {
 /// Says whether a file is being held over the page.
 #[hook]
 pub fn use_intake(dispatch: Dispatch) -> bool {
-    let is_hovering = use_state_eq(|| false);
-    let hover = is_hovering.setter();
+    let ondrop = use_memo((), |()| uploader(&dispatch));
     use_effect_with((), move |()| {
-        let on_drag = |kind: &'static str| {
-            let (hover, dispatch) = (hover.clone(), dispatch.clone());
-            listen(kind, move |event| {
-                // Text that is dragged within the model is left to the browser.
-                let Some(carried) = event.dyn_ref().and_then(DragEvent::data_transfer).filter(has_files)
-                else {
-                    return;
-                };
-                event.prevent_default();
-                hover.set(kind == "dragover");
-                if kind == "drop" {
-                    upload_file(carried.files(), &dispatch);
-                }
-            })
-        };
-        let drags = ["dragover", "dragleave", "drop"].map(on_drag);
         let paste = listen("paste", move |event| {
             let target = window().document().and_then(|document| document.active_element());
             let is_typing =
@@ -73,14 +63,10 @@ pub fn use_intake(dispatch: Dispatch) -> bool {
             // A spreadsheet offers a picture of the cells too, so their text comes first.
             match carried.get_data("text/plain") {
                 Ok(text) if !text.is_empty() => upload_text(text, &dispatch),
-                _ => upload_file(carried.files(), &dispatch),
+                _ => upload_file(listed(carried.files()), &dispatch),
             }
         });
-        move || drop((drags, paste))
+        move || drop(paste)
     });
-    *is_hovering
-}
-
-fn has_files(carried: &DataTransfer) -> bool {
-    carried.types().includes(&"Files".into(), 0)
+    use_drop(Some((*ondrop).clone()))
 }

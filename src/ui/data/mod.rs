@@ -10,11 +10,12 @@ mod rows;
 mod table;
 
 pub use controls::{Choice, NameField};
-pub use intake::{read_upload, upload_file, use_intake};
+pub use intake::{read_upload, uploader, use_intake};
 pub use reader::Reader;
 
 use super::workbench::Bench;
 use crate::project::Dataset;
+use crate::ui::files::FileButton;
 use crate::ui::state::Action;
 use crate::ui::state::data::{DataAction, Stage};
 use crate::ui::widgets::{act, button, toggle};
@@ -22,28 +23,15 @@ use controls::disclosure;
 use import::ImportReport;
 use intake::upload_text;
 use table::TableView;
-use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
+use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 #[function_component]
 pub fn DataCard(bench: &Bench) -> Html {
     let Bench { state, dispatch, .. } = bench;
     let (tables, shown, import) = (&state.project.tables, state.data.table, &state.data.import);
-    let (picker, pasted, is_pasting) = (use_node_ref(), use_node_ref(), use_state_eq(|| false));
+    let (pasted, is_pasting) = (use_node_ref(), use_state_eq(|| false));
     reader::use_reader(import, dispatch);
-    let pick = {
-        let picker = picker.clone();
-        Callback::from(move |_| picker.cast::<HtmlElement>().iter().for_each(HtmlElement::click))
-    };
-    let onchange = {
-        let dispatch = dispatch.clone();
-        move |event: Event| {
-            let input = event.target_unchecked_into::<HtmlInputElement>();
-            upload_file(input.files(), &dispatch);
-            // Otherwise picking the same file again, once it has been mended, would be no change.
-            input.set_value("");
-        }
-    };
     let toggle_pasting = {
         let is_pasting = is_pasting.clone();
         Callback::from(move |_| is_pasting.set(!*is_pasting))
@@ -74,7 +62,7 @@ pub fn DataCard(bench: &Bench) -> Html {
                     <div class="toggles" role="group" aria-label="Tables">{ for tables.iter().enumerate().map(tab) }</div>
                 }
                 <div class="actions">
-                    { button("Open a file", pick) }
+                    <FileButton name="Open a file" class="quiet small" onchoose={uploader(dispatch)} />
                     { disclosure("Paste", *is_pasting, toggle_pasting) }
                     { button(add, act(dispatch, || Action::Data(DataAction::AddTable))) }
                     if !tables.is_empty() {
@@ -83,7 +71,6 @@ pub fn DataCard(bench: &Bench) -> Html {
                     }
                 </div>
             </div>
-            <input type="file" hidden=true aria-label="Data or project file" ref={picker} {onchange} />
             if *is_pasting {
                 <div class="paste">
                     <textarea rows="4" aria-label="Pasted data" ref={pasted} spellcheck="false"

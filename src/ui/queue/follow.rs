@@ -7,8 +7,8 @@ use crate::project::Spec;
 use crate::project::runs::Fitted;
 use crate::ui::fitting::describe;
 use crate::ui::shared::Shared;
-use futures::FutureExt;
-use futures::future::{AbortHandle, abortable};
+use crate::ui::spawn;
+use futures::future::AbortHandle;
 use gloo_timers::callback::Timeout;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -124,7 +124,7 @@ impl Follower {
 
     fn start(self: &Rc<Self>, spec: Spec, urgency: Urgency) -> Job {
         let (follower, own) = (self.clone(), spec.clone());
-        let (work, handle) = abortable(async move {
+        let handle = spawn(async move {
             let listener = follower.clone();
             match follower.queue.watched(own.clone(), urgency, move |news| listener.hear(news)).await {
                 Ok(fitted) => follower.state.borrow_mut().fitted = Some(fitted),
@@ -135,7 +135,6 @@ impl Follower {
             }
             follower.move_on();
         });
-        spawn_local(work.map(drop));
         Job { spec, urgency, handle, progress: None, glimpse: None, next: None }
     }
 

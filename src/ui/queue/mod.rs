@@ -16,15 +16,12 @@ use crate::project::runs::Fitted;
 use crate::project::schedule::{Line, Recent, Ticket};
 use crate::project::{Findings, Spec};
 use crate::worker::{Client, Wanted};
-use futures::FutureExt;
-use futures::future::{Either, abortable, poll_fn, select};
+use futures::future::{Either, poll_fn, select};
 use gloo_timers::callback::Timeout;
 use std::cell::{OnceCell, RefCell};
 use std::pin::pin;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
-use wasm_bindgen_futures::spawn_local;
-use yew::prelude::*;
 
 /// The time after a fit in which its owner shows the result, and may ask for the next.
 const REST_MS: u32 = 150;
@@ -163,22 +160,4 @@ impl Drop for Place<'_> {
         inner.rest.replace(Some((urgency, Timeout::new(REST_MS, end_rest))));
         self.queue.advance();
     }
-}
-
-#[hook]
-pub fn use_busy(queue: &Queue) -> bool {
-    let is_busy = use_state_eq(|| queue.is_busy());
-    use_effect_with((queue.clone(), *is_busy), {
-        let is_busy = is_busy.setter();
-        move |(queue, was_busy)| {
-            let (queue, was_busy) = (queue.clone(), *was_busy);
-            let (watch, handle) = abortable(async move {
-                queue.until(|| queue.is_busy() != was_busy).await;
-                is_busy.set(!was_busy);
-            });
-            spawn_local(watch.map(drop));
-            move || handle.abort()
-        }
-    });
-    *is_busy
 }

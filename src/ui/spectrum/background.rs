@@ -6,7 +6,7 @@ use super::sample::{names, times};
 use super::state::Action;
 use crate::project::spectrum::Measurement;
 use crate::ui::data::Choice;
-use crate::ui::teach::FileButton;
+use crate::ui::files::FileButton;
 use crate::ui::widgets::button;
 use yew::prelude::*;
 
@@ -36,7 +36,7 @@ pub fn BackgroundFields(desk: &Desk) -> Html {
                 <h3>{ "Background" }</h3>
                 <div class="actions">
                     if study.background.is_some() && chosen.is_none() { { button("Remove", choose.reform(|_| 0)) } }
-                    <FileButton name={if study.background.is_some() { "Replace" } else { "Load a background" }} class="quiet small" accept="" onchoose={desk.intake.taker(Role::Background)} />
+                    <FileButton name={if study.background.is_some() { "Replace" } else { "Load a background" }} class="quiet small" onchoose={desk.intake.taker(Role::Background)} />
                 </div>
             </div>
             if let Some(chosen) = chosen {

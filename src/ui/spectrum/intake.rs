@@ -6,13 +6,13 @@ use crate::project::spectrum::{Calibrating, Measurement, Study};
 use crate::ui::address::{Route, Source};
 use crate::ui::data::read_upload;
 use crate::ui::shared::Shared;
+use crate::ui::spawn;
 use crate::ui::state::data::Upload;
 use crate::ui::teach::offer_file;
 use crate::worker::Pool;
 use futures::FutureExt;
-use futures::future::{AbortHandle, LocalBoxFuture, abortable};
+use futures::future::{AbortHandle, LocalBoxFuture};
 use std::cell::{Cell, RefCell};
-use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 use yew::Callback;
 
@@ -102,7 +102,7 @@ impl Shared<Intake> {
         self.cancel();
         self.dispatch.dispatch(Action::StartReading(name.clone()));
         let intake = self.clone();
-        let (work, handle) = abortable(async move {
+        let handle = spawn(async move {
             let action = match upload.await {
                 Ok(Upload { bytes, .. }) if offer_file(&name, &bytes, &mut &bytes[..]) => Ok(Action::Dismiss),
                 Ok(upload) => {
@@ -113,6 +113,5 @@ impl Shared<Intake> {
             intake.dispatch.dispatch(action.unwrap_or_else(Action::Refuse));
         });
         self.reading.set(Some(handle));
-        spawn_local(work.map(drop));
     }
 }

@@ -20,11 +20,11 @@ pub use intake::visit_with;
 
 use super::address::{self, Route, SPECTRUM, Source};
 use super::app::{Screen, mark_fit};
+use super::files::{FileButton, use_drop};
 use super::header::{Bar, Brand};
 use super::session::{SessionProps, apology, use_keeping};
 use super::shared::Shared;
 use super::storage::Warnings;
-use super::teach::{FileButton, use_drop};
 use super::widgets::prose;
 use crate::worker::{MAX_WORKERS, Pool};
 use desk::Workspace;
@@ -78,7 +78,7 @@ pub fn SpectrumPage(props @ SessionProps { opened, unsaved, .. }: &SessionProps)
         Some(_) => html! {
             <Bar project={state.project.clone()} {is_saved} can_undo={state.history.can_undo()}
                 can_redo={state.history.can_redo()} oncommand={act.reform(Action::Command)}
-                picker={html! { <FileButton name="Open a spectrum or saved work" accept="" onchoose={onfile.clone()} /> }}>
+                picker={html! { <FileButton name="Open a spectrum or saved work" onchoose={onfile.clone()} /> }}>
                 { workbench }
                 <a class="button quiet" href={Route::Spectrum(Source::New).href()}>{ "New" }</a>
             </Bar>

@@ -3,14 +3,14 @@
 use super::state::{Action, Dispatch, Halt, State};
 use crate::project::spectrum::{Analysis, Finding, Known, Study, Task};
 use crate::ui::shared::Shared;
+use crate::ui::spawn;
 use crate::worker::Pool;
-use futures::future::{AbortHandle, abortable};
+use futures::future::AbortHandle;
 use gloo_timers::callback::Timeout;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 /// How long typing or dragging must pause before anything is refitted.
@@ -100,11 +100,10 @@ impl Runner {
             && let Some(task) = self.waiting.borrow_mut().pop_front()
         {
             let (runner, sent) = (self.clone(), task.clone());
-            let (work, handle) = abortable(async move {
+            let handle = spawn(async move {
                 let result = runner.pool.perform(sent.clone()).await;
                 runner.finish(sent, result);
             });
-            spawn_local(async { _ = work.await });
             running.push((task, handle));
         }
     }

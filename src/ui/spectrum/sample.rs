@@ -6,7 +6,7 @@ use super::state::Action;
 use crate::data::spectrum::Times;
 use crate::project::spectrum::{Measurement, Study, wording};
 use crate::ui::data::Choice;
-use crate::ui::teach::FileButton;
+use crate::ui::files::FileButton;
 use crate::ui::widgets::{Field, sentences};
 use yew::prelude::*;
 
@@ -19,7 +19,7 @@ pub fn SampleFields(desk: &Desk) -> Html {
             <div class="card-head">
                 <h2>{ sample.file_name.as_str() }</h2>
                 <div class="actions">
-                    <FileButton name="Open another" class="quiet small" accept="" onchoose={desk.intake.taker(Role::Sample)} />
+                    <FileButton name="Open another" class="quiet small" onchoose={desk.intake.taker(Role::Sample)} />
                 </div>
             </div>
             if file.len() > 1 {

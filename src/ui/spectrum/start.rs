@@ -2,8 +2,8 @@
 
 use crate::project::spectrum::{EXAMPLES, Example};
 use crate::ui::address::{Route, SPECTRUM, Source};
+use crate::ui::files::FileButton;
 use crate::ui::recent::Recent;
-use crate::ui::teach::FileButton;
 use web_sys::File;
 use yew::prelude::*;
 
@@ -31,7 +31,7 @@ pub fn Start(StartProps { reading, onfile }: &StartProps) -> Html {
             <h1>{ "Every peak of a gamma-ray spectrum" }</h1>
             <p>{ "Give it the file from your detector. It finds the photopeaks, and fits each one's energy, width and net area with honest uncertainties." }</p>
             <div class="drop-zone">
-                <FileButton name="Choose a spectrum file" class="primary" accept="" onchoose={onfile.clone()} />
+                <FileButton name="Choose a spectrum file" class="primary" onchoose={onfile.clone()} />
                 <p role="status">{ status }</p>
                 <p class="hint">{ "TKA, Spe, Chn, CNF, Amptek mca, N42, RadiaCode XML, NPES JSON or a table of counts. It stays on your computer." }</p>
             </div>

@@ -1,11 +1,12 @@
 //! The way in for instructors: drafts, labs to copy, and marking.
 
 use super::drafts::Draft;
-use super::{FileButton, bar, open_files, use_site_labs};
+use super::{bar, open_files, use_site_labs};
 use crate::lab::publish::copy_of;
 use crate::ui::address::{Route, Teaching};
 use crate::ui::app::Screen;
 use crate::ui::dialog::Dialog;
+use crate::ui::files::FileButton;
 use crate::ui::recent::local_time;
 use crate::ui::storage::random_name;
 use yew::prelude::*;

@@ -7,13 +7,14 @@ mod ledger;
 mod totals;
 
 use super::drafts::Draft;
-use super::files::use_drop;
 use super::local::use_guard;
-use super::{FileButton, bar, use_site_labs};
+use super::{bar, use_site_labs};
 use crate::lab::marking::{Gradebook, Refused, Row, Script};
 use crate::lab::{Form, Lab, Work};
 use crate::ui::app::Screen;
 use crate::ui::dialog::Dialog;
+use crate::ui::files::FileButton;
+use crate::ui::files::use_drop;
 use crate::ui::lab::LabView;
 use crate::ui::recent::local_time;
 use crate::ui::shared::Shared;

@@ -1,25 +1,22 @@
 //! The instructor's pages, and opening the files that pass between instructor and student.
 
 mod author;
+mod contents;
 mod drafts;
-mod files;
 mod hub;
 mod local;
 mod marking;
 mod opener;
 
-pub use files::{FileButton, use_drop};
 pub use opener::{LinkedLab, Opener, offer_file, open_files, take_restored};
 
 use super::address::{Route, Teaching};
 use super::app::mark_fit;
 use super::header::Brand;
 use super::lab::{fetch_index, fetch_lab};
+use super::start;
 use crate::lab::Lab;
-use futures::FutureExt;
-use futures::future::abortable;
 use std::rc::Rc;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -46,13 +43,6 @@ fn bar(controls: Html) -> Html {
             <div class="teach-controls">{ controls }</div>
         </div>
     }
-}
-
-/// Starts the work, which goes on until the function that is returned is called.
-fn start(work: impl Future<Output = ()> + 'static) -> impl FnOnce() {
-    let (work, handle) = abortable(work);
-    spawn_local(work.map(drop));
-    move || handle.abort()
 }
 
 /// The labs that the site lists, once they have come. One that cannot be read is left out.

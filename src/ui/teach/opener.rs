@@ -1,12 +1,13 @@
 //! Opening a hand-in or a lab's file, wherever in the app it is dropped or chosen.
 
+use super::contents::Contents;
 use super::drafts::Draft;
-use super::files::{Contents, use_drop};
 use crate::lab::hand_in::{HandIn, NOT_ONE};
 use crate::lab::{Lab, Work};
 use crate::lab::{MAX_BYTES, publish};
 use crate::ui::address::{Route, Teaching};
 use crate::ui::app::{Screen, mark_fit};
+use crate::ui::files::use_drop;
 use crate::ui::header::Brand;
 use crate::ui::lab::{LabPage, Origin, fetch_index, fetch_lab};
 use crate::ui::storage::Unsaved;

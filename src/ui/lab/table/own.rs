@@ -4,11 +4,12 @@ use crate::data::{Opened, Reading};
 use crate::lab::data::{Wanted, guess_columns, pick_columns};
 use crate::project::Dataset;
 use crate::ui::data::{Reader, read_upload};
+use crate::ui::files::FileButton;
 use crate::ui::shared::Shared;
 use crate::ui::state::data::Upload;
 use crate::ui::widgets::{button, counted, prose, select, sentences};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::File;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -87,24 +88,13 @@ pub struct FileChooserProps {
 
 #[function_component]
 pub fn FileChooser(FileChooserProps { onchoose, children, panel }: &FileChooserProps) -> Html {
-    let (input, onchoose) = (use_node_ref(), onchoose.clone());
-    let onchange = move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // Otherwise choosing the same file again would be no change.
-        input.set_value("");
-        onchoose.emit(file.into());
-    };
-    let choose = {
-        let input = input.clone();
-        move |_| input.cast::<HtmlElement>().iter().for_each(HtmlElement::click)
-    };
+    let onchoose = onchoose.clone();
+    let onchoose = move |files: Vec<File>| files.into_iter().for_each(|file| onchoose.emit(file.into()));
     html! {
         <>
             <div class="choices">
                 { children.clone() }
-                { button("Use my own file", choose.into()) }
-                <input ref={input} type="file" hidden=true {onchange} />
+                <FileButton name="Use my own file" class="quiet small" {onchoose} />
             </div>
             <div class="own-file">{ panel.clone() }</div>
         </>

@@ -5,11 +5,10 @@ use crate::data::spectrum::Spectrum;
 use crate::lab::data::spectrum_table;
 use crate::project::Dataset;
 use crate::ui::data::read_upload;
+use crate::ui::spawn;
 use crate::ui::widgets::{button, sentences};
 use crate::worker::Pool;
-use futures::FutureExt;
-use futures::future::{AbortHandle, abortable};
-use wasm_bindgen_futures::spawn_local;
+use futures::future::AbortHandle;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -48,7 +47,7 @@ pub fn OwnSpectrum(OwnSpectrumProps { file_name, onload, children }: &OwnSpectru
         move |file: gloo_file::File| {
             stage.set(Stage::Reading(file.name()));
             let (stage, take) = (stage.clone(), take.clone());
-            let (work, handle) = abortable(async move {
+            let handle = spawn(async move {
                 match read(&file).await {
                     Ok(mut spectra) if spectra.len() == 1 => take.emit((file.name(), spectra.remove(0))),
                     Ok(spectra) => stage.set(Stage::Choosing(file.name(), spectra)),
@@ -56,7 +55,6 @@ pub fn OwnSpectrum(OwnSpectrumProps { file_name, onload, children }: &OwnSpectru
                 }
             });
             reading.replace(Some(handle)).iter().for_each(AbortHandle::abort);
-            spawn_local(work.map(drop));
         }
     };
     let panel = match &*stage {

@@ -2,20 +2,17 @@
 
 mod player;
 
-use super::{Knobs, OpenInWorkbench, WidgetProps};
+use super::{Knobs, OpenInWorkbench, WidgetProps, opening};
 use crate::lab::Hitch;
 use crate::lab::widgets::animation::{self, Viewing};
-use crate::project::Project;
 use crate::ui::fitting::describe;
 use crate::ui::lab::hitch;
 use crate::ui::shared::Shared;
 use crate::ui::sight::use_in_sight;
+use crate::ui::spawn;
 use crate::worker::Client;
-use futures::FutureExt;
-use futures::future::abortable;
 use gloo_timers::future::TimeoutFuture;
 use player::Player;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 /// How long a knob must rest before a film is made, since each takes a worker of its own.
@@ -35,24 +32,17 @@ pub fn Animation(props: &WidgetProps) -> Html {
         let recorded = recorded.setter();
         move |spec| {
             let handle = spec.clone().map(|spec| {
-                let (work, handle) = abortable(async move {
+                spawn(async move {
                     TimeoutFuture::new(PAUSE_MS).await;
                     let film = Client::new(1, drop).film(spec.clone()).await;
                     let film = film.map(Shared::new).map_err(|failure| describe(&failure, &spec.text));
                     recorded.set(Some((spec, film)));
-                });
-                spawn_local(work.map(drop));
-                handle
+                })
             });
             move || handle.iter().for_each(|handle| handle.abort())
         }
     });
-    let project = {
-        let (desk, subject, spec) = (desk.clone(), widget.fitting.subject.clone(), spec.clone());
-        Callback::from(move |()| {
-            Some(Project { settings: spec.clone().ok()?.settings, ..desk.project(&subject).ok()? })
-        })
-    };
+    let project = opening(desk, &widget.fitting.subject, spec.clone().ok().map(|spec| spec.settings));
     html! {
         <div class="player" ref={node} aria-busy={is_wanted.to_string()}>
             if !widget.knobs.is_empty() { <Knobs desk={desk.clone()} names={widget.knobs.clone()} /> }

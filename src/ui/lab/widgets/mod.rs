@@ -2,17 +2,18 @@
 
 mod animation;
 mod compare;
+mod plain;
 mod plot;
 mod repeats;
 mod run;
 mod series;
-mod shuffle;
 mod spectrum;
 mod tempering;
 mod windows;
 
 use super::Desk;
-use crate::lab::Widget;
+use crate::infer::Settings;
+use crate::lab::{Subject, Widget};
 use crate::project::Project;
 use crate::ui::address::{Route, Source};
 use crate::ui::header::save_file;
@@ -33,28 +34,24 @@ impl WidgetProps {
     }
 }
 
-#[rustfmt::skip]
 pub fn component(kind: &str, props: WidgetProps) -> Html {
     match kind {
-        // These need no worker.
         "plot" => html! { <plot::Plot ..props /> },
-
-        // These run fits.
         "run" => html! { <run::Run ..props /> },
         "repeats" => html! { <repeats::Repeats ..props /> },
-
-        // These show how a method works, and compare models.
         "animation" => html! { <animation::Animation ..props /> },
         "compare" => html! { <compare::Compare ..props /> },
         "tempering" => html! { <tempering::Tempering ..props /> },
-        "shuffle" => html! { <shuffle::Shuffle ..props /> },
-
-        // These find the peaks of a spectrum, and fit them.
         "spectrum" => html! { <spectrum::Spectrum ..props /> },
         "windows" => html! { <windows::Windows ..props /> },
-
-        _ => unreachable!("`{}` is a {kind}, and each kind has a component", props.name),
+        _ => html! { <plain::PlainWidget ..props /> },
     }
+}
+
+/// Gives [`OpenInWorkbench`] a model and its data. Without settings there is nothing to open yet.
+fn opening(desk: &Desk, subject: &Subject, settings: Option<Settings>) -> Callback<(), Option<Project>> {
+    let (desk, subject) = (desk.clone(), subject.clone());
+    Callback::from(move |()| Some(Project { settings: settings.clone()?, ..desk.project(&subject).ok()? }))
 }
 
 #[derive(Properties, PartialEq)]

@@ -1,19 +1,17 @@
 //! The `repeats` widget: a table for each variant, which fills in as the queue gets to its runs.
 
-use super::{Knobs, OpenInWorkbench, WidgetProps};
+use super::{Knobs, OpenInWorkbench, WidgetProps, opening};
 use crate::lab::widgets::repeats::{self, MAX_RUNS, Row, State};
 use crate::lab::widgets::run::recital;
 use crate::lab::{Exhibit, Hitch, Numbers};
-use crate::project::{Project, Report, Spec};
+use crate::project::{Report, Spec};
 use crate::ui::fitting::describe;
 use crate::ui::lab::hitch;
 use crate::ui::queue::Urgency;
 use crate::ui::sight::use_in_sight;
+use crate::ui::start;
 use crate::ui::widgets::{button, table};
-use futures::FutureExt;
-use futures::future::abortable;
 use std::collections::BTreeMap;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 /// The runs that are done, by variant and place.
@@ -53,14 +51,12 @@ pub fn Repeats(props: &WidgetProps) -> Html {
     use_effect_with((next, firsts.clone(), urgency), {
         let props = props.clone();
         move |&(next, _, urgency)| {
-            let (work, handle) = abortable(async move {
+            start(async move {
                 let Some(run) = next else { return };
                 let row = make(&props, run, urgency).await;
                 memory.borrow_mut().rows.insert(run, row);
                 redraw.force_update();
-            });
-            spawn_local(work.map(drop));
-            move || handle.abort()
+            })
         }
     });
     use_effect({
@@ -111,13 +107,8 @@ pub fn Repeats(props: &WidgetProps) -> Html {
             </div>
         }
     };
-    let project = {
-        let (desk, subject) = (desk.clone(), repeats.subject.clone());
-        let settings = firsts.as_ref().ok().map(|firsts| firsts[0].settings.clone());
-        Callback::from(move |()| {
-            Some(Project { settings: settings.clone()?, ..desk.project(&subject).ok()? })
-        })
-    };
+    let project =
+        opening(desk, &repeats.subject, firsts.as_ref().ok().map(|firsts| firsts[0].settings.clone()));
     html! {
         <div class="run" ref={root} aria-busy={next.is_some().to_string()}>
             if !repeats.knobs.is_empty() { <Knobs desk={desk.clone()} names={repeats.knobs.clone()} /> }

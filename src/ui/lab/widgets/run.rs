@@ -4,10 +4,9 @@ mod controls;
 mod gallery;
 mod panels;
 
-use super::{OpenInWorkbench, WidgetProps};
+use super::{OpenInWorkbench, WidgetProps, opening};
 use crate::lab::widgets::run::{self, Made, State, numbers::numbers};
 use crate::lab::{Action, Hitch, Moved, Numbers};
-use crate::project::Project;
 use crate::ui::lab::hitch;
 use crate::ui::queue::{Urgency, use_fit};
 use crate::ui::sight::use_in_sight;
@@ -93,13 +92,7 @@ pub fn Run(props: &WidgetProps) -> Html {
     let present = spec.clone().map_or_else(|| run.fitting.spec(desk), Ok);
     let display = run.display(desk);
     let trouble = wanted.and(present.clone()).and(display.clone()).err();
-    let project = {
-        let (desk, subject, settings) =
-            (desk.clone(), run.fitting.subject.clone(), present.map(|spec| spec.settings));
-        Callback::from(move |()| {
-            Some(Project { settings: settings.clone().ok()?, ..desk.project(&subject).ok()? })
-        })
-    };
+    let project = opening(desk, &run.fitting.subject, present.ok().map(|spec| spec.settings));
     let is_shown = trouble.is_none() && fit.failure.is_none();
     html! {
         <div class="run" ref={root} aria-busy={is_running.to_string()}>

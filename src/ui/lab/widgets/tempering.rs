@@ -1,10 +1,9 @@
 //! Runs and extends ladders of the sizes that the student picks.
 
 use super::series::{Display, progress, use_specs};
-use super::{OpenInWorkbench, WidgetProps};
+use super::{OpenInWorkbench, WidgetProps, opening};
 use crate::lab::Widget;
 use crate::lab::widgets::tempering::{self, MAX_DOUBLINGS, Trial, Trials};
-use crate::project::Project;
 use crate::ui::lab::hitch;
 use crate::ui::queue::{Urgency, use_series};
 use crate::ui::shared::Shared;
@@ -74,12 +73,7 @@ pub fn Tempering(props: &WidgetProps) -> Html {
     };
     let next = Trial::Ladder { temperatures: chosen, doublings: n_runs };
     let first = widget.spec(desk, Trial::Ladder { temperatures: chosen, doublings: 0 });
-    let project = {
-        let (desk, subject, first) = (desk.clone(), widget.subject.clone(), first.clone());
-        Callback::from(move |()| {
-            Some(Project { settings: first.clone().ok()?.settings, ..desk.project(&subject).ok()? })
-        })
-    };
+    let project = opening(desk, &widget.subject, first.as_ref().ok().map(|spec| spec.settings.clone()));
     html! {
         <div class="series">
             if let Err(found) = &first { { hitch(found) } }

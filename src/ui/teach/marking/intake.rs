@@ -6,7 +6,7 @@ use crate::lab::hand_in::HandIn;
 use crate::lab::marking::{Archive, Pile, Script};
 use crate::lab::{MAX_BYTES, publish};
 use crate::ui::shared::Shared;
-use crate::ui::teach::files::Contents;
+use crate::ui::teach::contents::Contents;
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use std::cell::RefCell;

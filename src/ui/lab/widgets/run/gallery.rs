@@ -6,10 +6,8 @@ use crate::plot::posterior::Posterior;
 use crate::project::runs::Fitted;
 use crate::ui::figure::FigureView;
 use crate::ui::shared::Shared;
-use futures::FutureExt;
-use futures::future::abortable;
+use crate::ui::start;
 use gloo_timers::future::TimeoutFuture;
-use yew::platform::spawn_local;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -26,7 +24,7 @@ pub fn Gallery(GalleryProps { group, display, finished }: &GalleryProps) -> Html
         let shown = shown.clone();
         move |inputs| {
             let (group, display, finished) = inputs.clone();
-            let (work, handle) = abortable(async move {
+            start(async move {
                 let mut n_made = 0;
                 for (fitted, posterior) in finished.iter() {
                     // Each takes the place of the last fit's, so that the page keeps still.
@@ -40,9 +38,7 @@ pub fn Gallery(GalleryProps { group, display, finished }: &GalleryProps) -> Html
                 }
                 shown.borrow_mut().truncate(n_made);
                 redraw.force_update();
-            });
-            spawn_local(work.map(drop));
-            move || handle.abort()
+            })
         }
     });
     let class = match group {
