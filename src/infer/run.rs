@@ -1,8 +1,9 @@
 //! Drives a method: shares out its tasks, reports progress, and holds it between results.
 
 use super::camera::Camera;
-use super::methods::auto::Reference;
-use super::{Done, Failure, Job, Outcome, Settings, Site, Task, check};
+use super::methods::auto::{self, Reference};
+use super::task::Performer;
+use super::{Done, Failure, Job, Method, Outcome, Settings, Site, Task, check};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::model::{Model, Tally, Target, quoted_list};
@@ -45,7 +46,20 @@ pub struct Inference {
 
 impl Inference {
     pub fn new(model: Rc<Model>, settings: &Settings, host: Rc<dyn Host>) -> Result<Self, Failure> {
-        let method = settings.checked_method()?;
+        Self::by(settings.checked_method()?, model, settings, host)
+    }
+
+    /// By the default method, whatever the settings name. A program that calls only this links no other.
+    pub fn automatic(model: Rc<Model>, settings: &Settings, host: Rc<dyn Host>) -> Result<Self, Failure> {
+        Self::by(&auto::METHOD, model, settings, host)
+    }
+
+    fn by(
+        method: &'static Method,
+        model: Rc<Model>,
+        settings: &Settings,
+        host: Rc<dyn Host>,
+    ) -> Result<Self, Failure> {
         let start = starting_values(&model, settings)?;
         let (target, stage) = (Target::new(model.clone()), Rc::new(RefCell::new(Stage::default())));
         let pause = {
@@ -155,21 +169,21 @@ impl Run {
         let jobs = (0..n_units)
             .map(|unit| Job { unit, work: make(unit, random::fork(&mut self.rng)).into() })
             .collect();
-        let outputs = self.share_out(jobs).await;
+        let outputs = self.share_out(jobs, T::PERFORMER).await;
         outputs
             .iter()
             .map(|bytes| postcard::from_bytes(bytes).expect("every worker is of one build"))
             .collect()
     }
 
-    async fn share_out(&mut self, jobs: Vec<Job>) -> Vec<serde_bytes::ByteBuf> {
+    async fn share_out(&mut self, jobs: Vec<Job>, performer: Performer) -> Vec<serde_bytes::ByteBuf> {
         let (n_jobs, n_workers) = (jobs.len(), self.host.n_helpers() + 1);
         let mut shares: Vec<Vec<Job>> = (0..n_workers.min(n_jobs)).map(|_| Vec::new()).collect();
         jobs.into_iter().for_each(|job| shares[job.unit % n_workers].push(job));
         let mut shares = shares.into_iter();
         let own = shares.next().unwrap_or_default();
         let delegated = join_all(shares.enumerate().map(|(helper, jobs)| self.host.delegate(helper, jobs)));
-        let own = self.site.perform(own).await;
+        let own = self.site.perform_by(performer, own).await;
         let mut done: Vec<Done> = [own].into_iter().chain(delegated.await).collect();
         done.iter().for_each(|done| self.tally += done.tally);
         (0..n_jobs)

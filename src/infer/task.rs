@@ -14,9 +14,18 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 /// Carries all that it needs, its random stream included.
-pub(super) trait Task: Into<Work> {
+pub(super) trait Task: Listed {
     type Output: Serialize + DeserializeOwned;
     async fn perform(self, site: &mut Site) -> Self::Output;
+}
+
+/// Performs work, and gives its output as bytes.
+pub(super) type Performer = fn(Work, &mut Site) -> LocalBoxFuture<'_, postcard::Result<Vec<u8>>>;
+
+pub(super) trait Listed: Into<Work> {
+    /// For this kind of work alone, so that a program links only the tasks of its own methods. Each task
+    /// also stays a function of its own, which a browser can optimise the sooner.
+    const PERFORMER: Performer;
 }
 
 macro_rules! tasks {
@@ -32,15 +41,16 @@ macro_rules! tasks {
             }
         })*
 
-        impl Work {
-            /// Each task stays a function of its own, which a browser can optimise the sooner.
-            #[inline(never)]
-            fn perform(self, site: &mut Site) -> LocalBoxFuture<'_, postcard::Result<Vec<u8>>> {
-                match self {
-                    $(Self::$name(task) => Box::pin(async { postcard::to_stdvec(&task.perform(site).await) })),*
-                }
-            }
-        }
+        $(impl Listed for $module::$name {
+            const PERFORMER: Performer = |work, site| {
+                let Work::$name(task) = work else { unreachable!("a round has one kind of work") };
+                Box::pin(async { postcard::to_stdvec(&task.perform(site).await) })
+            };
+        })*
+
+        const ANY_PERFORMER: Performer = |work, site| match work {
+            $(Work::$name(_) => $module::$name::PERFORMER(work, site)),*
+        };
     };
 }
 
@@ -136,11 +146,15 @@ impl Site {
     }
 
     pub async fn perform(&mut self, jobs: Vec<Job>) -> Done {
+        self.perform_by(ANY_PERFORMER, jobs).await
+    }
+
+    pub(super) async fn perform_by(&mut self, performer: Performer, jobs: Vec<Job>) -> Done {
         let (mut outputs, n_jobs) = (Vec::new(), jobs.len());
         self.next_pause = 0;
         for (idx, job) in jobs.into_iter().enumerate() {
             (self.unit, self.place) = (job.unit, (idx, n_jobs));
-            outputs.push(job.work.perform(self).await.expect("outputs are plain data").into());
+            outputs.push(performer(job.work, self).await.expect("outputs are plain data").into());
         }
         Done { outputs, tally: self.target.tally.take() }
     }

@@ -1,7 +1,7 @@
 //! Running one fit, from its text to its report.
 
 use super::{Report, Spec};
-use crate::infer::{Failure, Host, Inference};
+use crate::infer::{Failure, Host, Inference, Settings};
 use crate::model::Model;
 use std::rc::Rc;
 
@@ -17,9 +17,17 @@ pub struct Fit {
 
 impl Fit {
     pub fn new(spec: Spec, host: Rc<dyn Host>, clock: fn() -> f64) -> Result<Self, Failure> {
+        Self::started_by(|model, settings| Inference::new(model, settings, host), spec, clock)
+    }
+
+    pub fn started_by(
+        begin: impl FnOnce(Rc<Model>, &Settings) -> Result<Inference, Failure>,
+        spec: Spec,
+        clock: fn() -> f64,
+    ) -> Result<Self, Failure> {
         let start = clock();
         let model = Rc::new(spec.compile()?);
-        let inference = Inference::new(model.clone(), &spec.settings, host)?;
+        let inference = begin(model.clone(), &spec.settings)?;
         Ok(Self { spec, model, inference, clock, seconds: clock() - start, n_results: 0 })
     }
 
