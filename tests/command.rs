@@ -199,3 +199,37 @@ fn real_files_give_the_expected_values() {
         Table { columns: read["columns"].as_array().unwrap().iter().map(column).collect() }
     });
 }
+
+#[test]
+fn the_models_in_the_help_run_and_progress_stays_off_a_pipe() {
+    let help = run("--help", &[]).unwrap();
+    let model_under = |heading: &str| {
+        let lines =
+            help.split(heading).nth(1).unwrap().trim_start().lines().take_while(|line| !line.is_empty());
+        // What a statement means is written beside it.
+        lines.map(|line| line.trim().split("  ").next().unwrap().to_owned() + "\n").collect::<String>()
+    };
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("data.csv"), "x,y,dy\n0,1.1,1\n1,2.9,1\n2,5.2,1\n").unwrap();
+    for (heading, quantity) in [("line.txt:", "\nb "), ("The model language:", "\nperiod ")] {
+        std::fs::write(folder.path().join("line.txt"), model_under(heading)).unwrap();
+        let arguments = help.split("run: credence ").nth(1).unwrap().lines().next().unwrap().split(' ');
+        let output = Command::new(env!("CARGO_BIN_EXE_credence"))
+            .args(arguments)
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+        assert!(String::from_utf8_lossy(&output.stdout).contains(quantity));
+    }
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let files =
+        [("odd\u{1b}[2J.txt", "a ~ nrmal(0, 1)"), ("flat\u{1b}[2J.txt", "a ~ flat()\ny ~ normal(a, 1)")];
+    let error = run("fit odd\u{1b}[2J.txt", &files).unwrap_err();
+    let comparison = run("compare line.txt flat\u{1b}[2J.txt --data data.csv", &files).unwrap();
+    assert!(error.contains("odd [2J") && comparison.contains("flat [2J"), "{error}{comparison}");
+    assert!(!(error + &comparison).contains('\u{1b}'));
+}

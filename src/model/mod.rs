@@ -18,7 +18,7 @@ mod tabulation;
 mod target;
 mod transform;
 
-pub use lower::{FUNCTIONS, Function, Source};
+pub use lower::{FUNCTIONS, Function, SPECIAL_DISTRIBUTIONS, Source};
 pub use observations::{Abscissa, Observations};
 pub use parts::{DataColumn, Family, Likelihood, Parameter, Parts, Quantity};
 pub use problem::{Problem, Span, closest, quoted_list};

@@ -1,34 +1,24 @@
 //! The command's arguments, and the project that they describe.
 
+use crate::help;
 use crate::tables::{TableOptions, contents};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use credence::data;
-use credence::infer::METHODS;
 use credence::project::{NamedModel, Project, threads};
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 /// Bayesian model fitting: give it a model and data, and get the posterior and the evidence.
 #[derive(Parser)]
-#[command(name = "credence", version, after_help = EXAMPLE)]
+#[command(name = "credence", version, max_term_width = 100, after_help = help::FIRST_FIT, after_long_help = help::overview())]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
 }
 
-const EXAMPLE: &str = "\
-Example. With columns x, y and dy in data.csv, and this in line.txt:
-
-    a ~ uniform(-10, 10)
-    b ~ uniform(0, 5)
-    y ~ normal(a + b * x, dy)
-
-run: credence fit line.txt --data data.csv";
-
 #[derive(Subcommand)]
 pub enum Command {
     /// Fit a model, and print the posterior and the evidence
-    #[command(after_help = methods_help())]
+    #[command(after_help = help::fit())]
     Fit {
         /// A file of model text, or a project file saved from the page
         model: PathBuf,
@@ -41,6 +31,7 @@ pub enum Command {
         draws: Option<PathBuf>,
     },
     /// Print a link that runs this fit in a browser. The link holds the data
+    #[command(after_help = help::LINK)]
     Link {
         /// A file of model text, or a project file saved from the page
         model: PathBuf,
@@ -51,6 +42,7 @@ pub enum Command {
         base: String,
     },
     /// Fit several models to the same data, and print their Bayes factors
+    #[command(after_help = help::COMPARE)]
     Compare {
         /// Files of model text, or one project file
         #[arg(required = true)]
@@ -61,6 +53,7 @@ pub enum Command {
         output: Output,
     },
     /// Print the data as CSV, with the observed columns simulated at the --start values
+    #[command(after_help = help::SIMULATE)]
     Simulate {
         /// A file of model text
         model: PathBuf,
@@ -68,9 +61,12 @@ pub enum Command {
         options: FitOptions,
     },
     /// Find and fit the peaks of a gamma-ray spectrum, and print their table
+    #[command(after_help = help::PEAKS)]
     Peaks(crate::peaks::Options),
     /// Show how a table or a spectrum is read
+    #[command(after_help = help::READ)]
     Read {
+        /// A text file, a workbook or a spectrum
         file: PathBuf,
         /// What the file holds [default: told by its content, or else by its extension]
         #[arg(long = "as")]
@@ -121,23 +117,6 @@ pub struct Output {
     /// Threads to use. It does not change the result [default: one for each processor]
     #[arg(long, value_name = "N")]
     workers: Option<usize>,
-}
-
-fn methods_help() -> String {
-    let mut help = "Methods, and their settings for --set:\n".to_owned();
-    for method in METHODS {
-        let _ = writeln!(help, "\n  {}: {}", method.name, method.help);
-        for setting in method.settings {
-            let _ = writeln!(
-                help,
-                "      {} ({}): {}",
-                setting.name,
-                setting.choices.description(),
-                setting.help
-            );
-        }
-    }
-    help
 }
 
 impl Output {

@@ -1,7 +1,9 @@
 //! The `credence` command: the page's engine, from a terminal.
 
 mod arguments;
+mod help;
 mod peaks;
+mod progress;
 mod spectra;
 mod tables;
 mod text;
@@ -10,12 +12,11 @@ use arguments::{Cli, Command, FitOptions, Kind, Output};
 use clap::Parser;
 use credence::data::spectrum::is_spectrum;
 use credence::data::{Column, Values};
-use credence::infer::{Failure, Progress};
+use credence::infer::Failure;
 use credence::project::{self, MAX_LINK_LENGTH, Project, Report, Spec, export, threads};
 use futures::executor::block_on;
 use serde_json::json;
-use std::cell::Cell;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 use tables::TableOptions;
@@ -28,7 +29,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(message) => {
-            eprintln!("{message}");
+            eprintln!("{}", text::printable(&message));
             ExitCode::FAILURE
         }
     }
@@ -113,22 +114,8 @@ fn describe(failure: &Failure, path: &Path, text: &str) -> String {
     }
 }
 
-/// Shows progress on a terminal.
 async fn advance(spec: &Spec, n_workers: usize, with_gallery: bool) -> Result<Report, Failure> {
-    const WIDTH: usize = 30;
-    let (is_watched, shown) = (std::io::stderr().is_terminal(), Cell::new(usize::MAX));
-    let show = move |progress: Progress| {
-        let n_filled = (progress.share * WIDTH as f64) as usize;
-        if shown.replace(n_filled) != n_filled {
-            eprint!("\r\x1b[K[{:<WIDTH$}] {}", "#".repeat(n_filled), progress.stage);
-        }
-    };
-    let report =
-        threads::start(spec, n_workers, is_watched.then(|| Box::new(show) as _))?.advance(with_gallery).await;
-    if is_watched {
-        eprint!("\r\x1b[K");
-    }
-    report
+    threads::start(spec, n_workers, progress::bar())?.advance(with_gallery).await
 }
 
 fn fit(path: &Path, options: &FitOptions, output: &Output, draws: Option<&Path>) -> Result<String, String> {

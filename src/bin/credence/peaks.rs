@@ -1,7 +1,7 @@
 //! `credence peaks`: the spectrum page's table.
 
 use crate::arguments::Output;
-use crate::{spectra, text};
+use crate::{progress, spectra, text};
 use clap::Args;
 use credence::project::spectrum::{Calibrating, Expected, Measurement, Study, analyse, wording};
 use credence::spectrum::calibration::Calibration;
@@ -47,7 +47,9 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<String, String> {
     let study = options.study()?;
+    let spinner = progress::spinner("Finding and fitting the peaks");
     let analysis = analyse(&study, options.output.workers());
+    drop(spinner);
     if !analysis.problems.is_empty() {
         return Err(analysis.problems.join("\n"));
     }
@@ -56,8 +58,7 @@ pub fn run(options: &Options) -> Result<String, String> {
     }
     let (header, rows) = analysis.table.cells();
     let facts = wording::provenance(&study, &analysis).into_iter();
-    let facts: Vec<String> =
-        facts.map(|(label, value)| format!("{label}: {value}").replace(char::is_control, " ")).collect();
+    let facts: Vec<String> = facts.map(|(label, value)| format!("{label}: {value}")).collect();
     Ok(text::paragraphs([
         if rows.len() > 1 { text::aligned(&header, rows) } else { "No peaks were found.".to_owned() },
         text::bullets(analysis.warnings(&study).iter().chain(&analysis.table.notes)),

@@ -10,9 +10,7 @@ pub fn read(path: &Path) -> Result<Vec<Spectrum>, String> {
 }
 
 pub fn parse(bytes: &[u8], path: &Path) -> Result<Vec<Spectrum>, String> {
-    let spectra = read_spectra(bytes, &path.to_string_lossy());
-    spectra
-        .map_err(|error| format!("{}: {}", path.display(), error.to_string().replace(char::is_control, " ")))
+    read_spectra(bytes, &path.to_string_lossy()).map_err(|error| format!("{}: {error}", path.display()))
 }
 
 /// What was changed in reading it, and any doubt about its times.

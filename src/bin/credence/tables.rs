@@ -80,7 +80,7 @@ impl TableOptions {
             reading.warnings.push(format!("Read the sheet `{name}`. Choose among {all} with --sheet."));
         }
         for warning in reading.warnings {
-            eprintln!("{}", about(warning.replace(char::is_control, " ")));
+            eprintln!("{}", crate::text::printable(&about(warning)));
         }
         if let Some(names) = self.columns.get(idx) {
             reading.table.rename(&names.split(',').map(|name| name.trim().to_owned()).collect::<Vec<_>>())?;

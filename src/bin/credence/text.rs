@@ -5,17 +5,20 @@ use credence::data::{Table, write_number};
 use credence::math::stats::significant;
 use credence::project::{Comparison, Findings, wording};
 
-/// Columns padded to a common width. Control characters in users' text would act on the terminal.
+/// Control characters in users' text would act on the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
+}
+
+/// Columns padded to a common width.
 pub fn aligned(header: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> String {
     let header = header.iter().map(|cell| cell.as_ref().to_owned()).collect();
     let rows: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
     let line = |row: &Vec<String>| {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, width)| format!("{:<width$}", cell.replace(char::is_control, " ")));
+        let cells =
+            row.iter().zip(&widths).map(|(cell, width)| format!("{:<width$}", cell.replace('\n', " ")));
         cells.collect::<Vec<_>>().join("   ").trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
@@ -25,8 +28,9 @@ pub fn bullets<'a>(sentences: impl IntoIterator<Item = &'a String>) -> String {
     sentences.into_iter().map(|sentence| format!("- {sentence}")).collect::<Vec<_>>().join("\n")
 }
 
+/// Every result that is meant to be read passes through this.
 pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    printable(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n"))
 }
 
 pub fn findings(findings: &Findings) -> String {

@@ -21,7 +21,7 @@ mod voigt;
 pub use columns::Source;
 pub use functions::{FUNCTIONS, Function};
 pub(super) use names::CONSTANTS;
-pub(super) use special::SPECIAL_DISTRIBUTIONS;
+pub use special::SPECIAL_DISTRIBUTIONS;
 
 use super::engine::{Expr, Graph, Kind, Node};
 use super::parts::{Parts, Quantity};
