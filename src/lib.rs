@@ -22,8 +22,14 @@ pub mod plot;
 #[cfg(any(feature = "browser", not(feature = "worker")))]
 pub mod lab;
 
+#[cfg(any(feature = "browser", not(feature = "worker")))]
+pub mod manual;
+
 #[cfg(feature = "worker")]
 pub mod worker;
 
 #[cfg(feature = "browser")]
 pub mod ui;
+
+#[cfg(test)]
+mod tests;

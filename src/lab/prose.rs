@@ -4,7 +4,7 @@
 mod latex;
 mod markdown;
 
-pub(super) use markdown::{Builder, parser};
+pub(crate) use markdown::{Builder, parser};
 
 use crate::model::syntax::Math;
 use pulldown_cmark::Event;

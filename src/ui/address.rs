@@ -2,6 +2,7 @@
 
 use super::storage::Place;
 use super::window;
+use crate::manual;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
@@ -18,6 +19,7 @@ pub enum Route {
     /// A lab that travels in the address.
     LinkedLab(String),
     Teach(Teaching),
+    Help(manual::Place),
     Unknown,
 }
 
@@ -59,8 +61,15 @@ impl Route {
             ("teach", _) => Self::Teach(Teaching::Hub),
             ("teach/write", "draft") => Self::Teach(Teaching::Write(value)),
             ("teach/mark", _) => Self::Teach(Teaching::Mark),
+            ("help", _) => Self::help(manual::Place::INDEX, &value),
+            (path, _) if path.starts_with("help/") => Self::help(&path["help/".len()..], &value),
             (path, _) => path.strip_prefix("labs/").map_or(Self::Unknown, |name| Self::Lab(name.to_owned())),
         }
+    }
+
+    fn help(page: &str, anchor: &str) -> Self {
+        let anchor = js_sys::decode_uri_component(anchor).map(String::from).unwrap_or_default();
+        Self::Help(manual::Place { page: page.to_owned(), anchor })
     }
 
     pub fn href(&self) -> String {
@@ -75,6 +84,7 @@ impl Route {
             Self::Teach(Teaching::Hub) => "#/teach".to_owned(),
             Self::Teach(Teaching::Write(draft)) => format!("#/teach/write?draft={draft}"),
             Self::Teach(Teaching::Mark) => "#/teach/mark".to_owned(),
+            Self::Help(place) => place.href(),
             Self::Embed(code) => format!("#/embed?project={code}"),
         }
     }

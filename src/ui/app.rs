@@ -45,6 +45,7 @@ pub fn App() -> Html {
         Route::Lab(name) => html! { <LabPage origin={Origin::Site(name)} {restored} {unsaved} /> },
         Route::LinkedLab(code) => html! { <LinkedLab {code} {restored} {unsaved} /> },
         Route::Teach(page) => html! { <Teach {page} /> },
+        Route::Help(place) => html! { <super::help::Help {place} /> },
         Route::Unknown => html! { <NotFound /> },
     };
     html! {

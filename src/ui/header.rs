@@ -9,11 +9,11 @@ use super::dialog::Dialog;
 use super::download::download;
 use super::files::FileButton;
 use super::gallery::Gallery;
-use super::listen;
 use super::recent::Recent;
 use super::shared::Shared;
 use super::state::{Action, Dispatch, State};
 use super::widgets::Field;
+use super::{help, listen};
 use crate::project::Project;
 pub use share::Copyable;
 use share::Share;
@@ -134,6 +134,7 @@ pub fn Bar(
             <div class="steps">
                 { step("Undo", "Ctrl+Z", *can_undo, || Command::Undo) }
                 { step("Redo", "Ctrl+Shift+Z", *can_redo, || Command::Redo) }
+                { help::link("Help", if project.spectrum.is_some() { "spectra" } else { "first-fit" }) }
             </div>
             <nav aria-label="Project">
                 { children.clone() }

@@ -6,6 +6,7 @@ use super::data::uploader;
 use super::files::FileButton;
 use super::gallery::Gallery;
 use super::header::Brand;
+use super::help;
 use super::lab::{LABS_SUMMARY, LabList};
 use super::preview::Preview;
 use super::recent::Recent;
@@ -25,7 +26,7 @@ pub struct HomeProps {
 pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
     let example = &EXAMPLES[0];
     let project = use_memo((), |()| Shared::new(example.project()));
-    let header = html! { <><div class="bar"><Brand /></div>{ warnings.clone() }</> };
+    let header = html! { <><div class="bar"><Brand /><div class="actions">{ help::link("Help", "first-fit") }</div></div>{ warnings.clone() }</> };
     html! {
         <Screen title="Bayesian fitting in your browser" class="page" {header}>
             <div class="hero">

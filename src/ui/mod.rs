@@ -11,6 +11,7 @@ mod files;
 mod fitting;
 mod gallery;
 mod header;
+mod help;
 mod home;
 mod lab;
 mod method;

@@ -5,6 +5,7 @@ mod data;
 pub mod driver;
 mod editing;
 mod hand_in;
+mod help;
 mod keeping;
 mod lab;
 mod lab_alpha_burst;

@@ -100,9 +100,3 @@ proptest! {
         }
     }
 }
-
-#[test]
-fn the_example_in_the_guide_is_sound() {
-    let example = include_str!("../../docs/writing-labs.md").split("````").nth(1).unwrap();
-    assert_eq!(mistakes(example.strip_prefix("markdown\n").unwrap()), [""; 0]);
-}

@@ -1,9 +1,10 @@
-//! The lab format, and the labs that are written in it.
+//! The lab format, the labs that are written in it, and the manual.
 
 mod alpha_burst;
 mod by_hand;
 mod cosine;
 mod format;
+mod manual;
 mod model_selection;
 mod partons;
 mod photopeaks;

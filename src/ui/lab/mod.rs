@@ -16,7 +16,7 @@ mod view;
 mod widgets;
 
 pub use desk::Desk;
-pub use fetch::{fetch_index, fetch_lab};
+pub use fetch::{fetch, fetch_index, fetch_lab};
 pub use knob::KnobControl;
 pub use list::{LABS_SUMMARY, LabList, LabsPage};
 pub use page::{LabPage, Origin};

@@ -9,7 +9,7 @@ mod sliders;
 mod typeset;
 
 pub use check::{Checked, compiled, use_check};
-pub use editor::Editor;
+pub use editor::{Editor, class_of};
 pub use explorer::Explorer;
 pub use simulate::Simulate;
 pub use slider::Slider;
@@ -19,6 +19,7 @@ pub use typeset::Typeset;
 use super::workbench::Bench;
 use crate::model::Model;
 use crate::project::{NamedModel, explore};
+use crate::ui::help;
 use crate::ui::state::model::ModelAction;
 use crate::ui::state::runs::{Goal, RunAction};
 use crate::ui::state::{Action, Dispatch};
@@ -73,6 +74,7 @@ pub fn ModelCard(Bench { state, check, dispatch }: &Bench) -> Html {
                         <button type="button" class="quiet small" aria-label="Remove this model"
                             onclick={act(dispatch, || Action::Model(ModelAction::Remove))}>{ "Remove" }</button>
                     }
+                    { help::link("Language", "language") }
                 </div>
             </div>
             if *is_renaming {

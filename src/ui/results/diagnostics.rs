@@ -7,6 +7,7 @@ use crate::plot::{Figure, diagnostics};
 use crate::project::Findings;
 use crate::project::wording::{Cells, fixed, matrix_cells};
 use crate::ui::figure::FigureView;
+use crate::ui::help;
 use crate::ui::shared::Shared;
 use crate::ui::state::runs::Fitted;
 use crate::ui::widgets::{prose, table};
@@ -31,7 +32,10 @@ pub fn Diagnostics(DiagnosticsProps { fitted }: &DiagnosticsProps) -> Html {
     };
     html! {
         <section class="card" id="diagnostics">
-            <h2>{ "Diagnostics" }</h2>
+            <div class="card-head">
+                <h2>{ "Diagnostics" }</h2>
+                <div class="actions">{ help::link("What these mean", "methods") }</div>
+            </div>
             <p class="hint">
                 { prose(&findings.details.route) }
                 { format!(" It took {} evaluations and {:.2} s, with seed {}.", findings.tally.evaluations, findings.seconds, findings.seed) }

@@ -74,7 +74,9 @@ pub fn SpectrumPage(props @ SessionProps { opened, unsaved, .. }: &SessionProps)
     });
     let workbench = html! { <a class="button quiet" href={Source::Latest.href()}>{ "Workbench" }</a> };
     let bar = match state.project.spectrum {
-        None => html! { <div class="bar"><Brand /><div class="actions">{ workbench }</div></div> },
+        None => {
+            html! { <div class="bar"><Brand /><div class="actions">{ workbench }{ super::help::link("Help", "spectra") }</div></div> }
+        }
         Some(_) => html! {
             <Bar project={state.project.clone()} {is_saved} can_undo={state.history.can_undo()}
                 can_redo={state.history.can_redo()} oncommand={act.reform(Action::Command)}

@@ -40,6 +40,7 @@ fn bar(controls: Html) -> Html {
         <div class="bar teach-bar">
             <Brand />
             <a class="button quiet" href={Route::Teach(Teaching::Hub).href()}>{ "For instructors" }</a>
+            { super::help::link("Help", "teaching") }
             <div class="teach-controls">{ controls }</div>
         </div>
     }

@@ -4,6 +4,8 @@ mod backdrop;
 mod menu;
 mod problems;
 
+pub use backdrop::class_of;
+
 use super::check::Checked;
 use crate::model::syntax::assist::{Entry, Glossary, Help, column_entries};
 use crate::project::Dataset;
