@@ -116,7 +116,7 @@ fn summaries_match_numpy_and_arviz() {
             let moments: [f64; 2] = mean_and_sd(&draws, weights).into();
             assert_same(name, &moments, &[number(&case["mean"]), number(&case["sd"])]);
         }
-        let shared = Convergence::with_sorted(&slices(&chains)).1;
+        let shared = Convergence::with_sorted(&slices(&chains), None).1;
         for sorted in [Sorted::new(&draws, None), Sorted::new(&draws, Some(&equal)), shared] {
             let quantiles: Vec<f64> = probabilities.iter().map(|&p| sorted.quantile(p)).collect();
             assert_same(name, &quantiles, &numbers(&case["quantiles"]));

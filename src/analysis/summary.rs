@@ -44,10 +44,9 @@ impl Statistic {
             Layout::Weighted(_) => (Sorted::new(column, sample.weights()), sample.ess(column), None),
             Layout::Chains { n_chains, n_groups } => {
                 let chains = sample.chains(column);
+                let between_groups = (n_chains > n_groups).then(|| sample.r_hat(column).unwrap_or(f64::NAN));
                 let (Convergence { r_hat, ess_bulk, ess_tail, ess_mean, .. }, sorted) =
-                    Convergence::with_sorted(&chains);
-                let r_hat =
-                    if n_chains == n_groups { r_hat } else { sample.r_hat(column).unwrap_or(f64::NAN) };
+                    Convergence::with_sorted(&chains, between_groups);
                 (
                     sorted,
                     ess_mean,

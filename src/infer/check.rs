@@ -88,10 +88,10 @@ fn lost_resolution(model: &Model, sample: Option<&Sample>, log_likelihood: f64) 
              one fit with another, so the run stopped at that resolution. Check the error bars and the units."
         ));
     }
-    let sample = sample?;
+    let sample = sample.filter(|sample| sample.weights().is_some())?;
     model.parts.parameters.iter().zip(&sample.columns).find_map(|(parameter, column)| {
         let (mean, sd) = mean_and_sd(column, sample.weights());
-        (sd <= 20.0 * f64::EPSILON * mean.abs() && sample.weights().is_some()).then(|| {
+        (sd <= 20.0 * f64::EPSILON * mean.abs()).then(|| {
             format!(
                 "`{}` is pinned down to floating-point resolution, so the run stopped there and its uncertainty is \
                  rounding error. The data have almost no noise: give realistic error bars.",

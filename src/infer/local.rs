@@ -101,9 +101,7 @@ impl Local {
             let weights = vec![1.0 / points.len() as f64; points.len()];
             (points, weights, self.log_evidence, is_sound)
         };
-        let mut draws = Points::new(self.values.len());
-        points.iter().for_each(|u| draws.push(site.target.quantities(u)));
-        Weighted { draws, weights, log_evidence, is_sound }
+        Weighted { draws: site.target.quantities_at(&points), weights, log_evidence, is_sound }
     }
 }
 

@@ -43,16 +43,12 @@ impl Sample {
         rng: &mut Rng,
     ) -> Self {
         let greatest = log_weights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let (mut columns, mut weights) = (vec![Vec::new(); target.model.quantity_names().len()], Vec::new());
-        let mut u = vec![0.0; points.dim()];
-        for (point, log_weight) in
-            points.iter().zip(log_weights).filter(|&(_, log_weight)| log_weight - greatest > -30.0)
-        {
-            u.copy_from_slice(point);
-            fold.shuffle(&mut u, rng);
-            columns.iter_mut().zip(target.quantities(&u)).for_each(|(column, &value)| column.push(value));
-            weights.push((log_weight - greatest).exp());
-        }
+        let kept = (0..points.len()).filter(|&idx| log_weights[idx] - greatest > -30.0);
+        let mut weights: Vec<f64> = kept.clone().map(|idx| (log_weights[idx] - greatest).exp()).collect();
+        let mut points = points.select(kept);
+        (0..points.len()).for_each(|idx| fold.shuffle(&mut points[idx], rng));
+        let quantities = target.quantities_at(&points);
+        let columns = (0..quantities.dim()).map(|quantity| quantities.column(quantity).collect()).collect();
         let total: f64 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
         Self { columns, layout: Layout::Weighted(weights) }

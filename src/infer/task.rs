@@ -5,7 +5,7 @@ use super::camera::Camera;
 use super::methods::{ensemble, map, metropolis, nested, nuts, tempering};
 use super::parts::{bridge, climb, importance, scout, smc};
 use crate::math::Points;
-use crate::model::{Tally, Target};
+use crate::model::{Density, Tally, Target};
 use futures::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -171,6 +171,21 @@ impl Site {
                 pause.await;
             }
         }
+    }
+
+    /// The densities at many points, in batches with a breath between.
+    pub(super) async fn densities(
+        &mut self,
+        target: &mut Target,
+        points: &Points,
+        share: f64,
+    ) -> Vec<Density> {
+        let mut densities = Vec::with_capacity(points.len());
+        for batch in points.batches(self.evaluations_per_pause as usize) {
+            densities.extend(target.densities(&points.part(batch)));
+            self.breathe(share).await;
+        }
+        densities
     }
 
     /// The state that this unit left with `keep`.

@@ -1,6 +1,6 @@
 //! The multivariate normal distribution, and the moments that it is fitted from.
 
-use super::lanes::Lane;
+use super::lanes::{Lane, TILE, Tile};
 use super::random::{self, Rng};
 use super::special::HALF_LN_TAU;
 use super::{Points, dot};
@@ -232,17 +232,19 @@ impl Gaussian {
         self.whitened(point).map(|z| z * z).sum()
     }
 
-    /// The same for four points at once, given a lane for each coordinate. `offsets` is scratch space.
-    #[inline]
-    pub fn distances(&self, points: &[Lane], offsets: &mut [Lane]) -> Lane {
-        let mut distance = Lane::ZERO;
-        for (row, (&x, &mean)) in points.iter().zip(&self.mean).enumerate() {
-            offsets[row] = x - mean;
-            let terms = offsets[..=row].iter().zip(&self.inverse[row]);
-            let whitened = terms.fold(Lane::ZERO, |sum, (&offset, &entry)| sum + offset * entry);
-            distance += whitened * whitened;
+    /// The same for a tile of points, given one for each coordinate. `offsets` is scratch space.
+    #[inline(never)]
+    pub fn distances(&self, points: &[Tile], offsets: &mut [Tile]) -> Tile {
+        let mut distances = [Lane::ZERO; TILE];
+        for (row, (x, &mean)) in points.iter().zip(&self.mean).enumerate() {
+            offsets[row] = std::array::from_fn(|lane| x[lane] - mean);
+            let mut whitened = [Lane::ZERO; TILE];
+            for (offset, &entry) in offsets[..=row].iter().zip(&self.inverse[row]) {
+                (0..TILE).for_each(|lane| whitened[lane] += offset[lane] * entry);
+            }
+            (0..TILE).for_each(|lane| distances[lane] += whitened[lane] * whitened[lane]);
         }
-        distance
+        distances
     }
 
     /// The log density at the mean.

@@ -1,15 +1,20 @@
-//! Elementary functions on four numbers at once.
+//! Elementary functions over a block of numbers, four at a time.
 //!
-//! Each reduces its argument and evaluates a Chebyshev-fitted polynomial, good to two units in the
-//! last place. Arguments outside the reduction's range go to `libm`, one lane at a time. No kernel
-//! fuses a multiply with an add, so every processor and browser gives the same bits.
+//! Each reduces its arguments in one pass and evaluates a Chebyshev-fitted polynomial in another. A processor
+//! overlaps the short steps of several passes far better than the long steps of one. They are good to two units in
+//! the last place, and `erfc` to six. Arguments outside the reduction's range go to `libm`. No kernel fuses a
+//! multiply with an add, so every processor and browser gives the same bits.
 
 use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LOG2_E};
-use wide::u64x4;
+use std::ops::Range;
 
 pub type Lane = wide::f64x4;
 pub const WIDTH: usize = 4;
+/// As many lanes as leave a processor registers to spare.
+pub type Tile = [Lane; TILE];
+pub const TILE: usize = 4;
 
+const ALL: Lane = Lane::splat(f64::from_bits(!0));
 /// Adding this rounds a number below 2⁵¹ to an integer, and leaves that integer in the low bits.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 /// ln 2 and π in pieces short enough that multiplying them by the reduction's integer is exact.
@@ -60,88 +65,169 @@ const SIN: [f64; 8] = [
     2.731428986122616e-15,
 ];
 
-#[inline(always)]
-pub fn exp(x: Lane) -> Lane {
-    let shifted = x * LOG2_E + (ROUNDER + 1023.0);
-    let k = shifted - (ROUNDER + 1023.0);
-    let r = (x - k * LN_2[0]) - k * LN_2[1];
-    let r2 = r * r;
-    let y = (polynomial(r, r2, &EXP) * r2 + r + 1.0) * Lane::from_bits(shifted.to_bits() << 52u32);
-    let in_range = x.abs().simd_lt(708.0);
-    if in_range.all() {
-        return y;
-    }
+/// exp(z²) erfc(z) / t as a polynomial in 2 t − 1, where t = 4 / (4 + z) and 0 ≤ z ≤ 27.5.
+const ERFC: [f64; 22] = [
+    0.27399891525012277,
+    0.2441371822702205,
+    0.19330217556631119,
+    0.13521345782830896,
+    0.08271289696939892,
+    0.04350273431001823,
+    0.019095378729535803,
+    0.006592513333761073,
+    0.0015280138900775238,
+    7.023973558809109e-05,
+    -0.00011376302355599331,
+    -4.420335074681366e-05,
+    -9.093418307949282e-07,
+    4.715867779923739e-06,
+    1.1748368596315498e-06,
+    -3.5776908771323804e-07,
+    -2.131211083114378e-07,
+    2.1601424579253585e-08,
+    3.192591403222633e-08,
+    -2.5642919278048895e-09,
+    -3.76330003005108e-09,
+    8.186003775907366e-10,
+];
+
+#[inline(never)]
+pub fn exp(out: &mut [Lane], xs: &[Lane]) {
+    // The power of two is built 2⁵⁴ times too large, so that it stays normal down to where the result is zero.
     // The far wings of a peak underflow all the time, so they must not take the slow path.
-    let is_done = in_range | x.simd_lt(-746.0);
-    if is_done.all() { y & in_range } else { mend(x, y & in_range, is_done, libm::exp) }
-}
-
-#[inline(always)]
-pub fn ln(x: Lane) -> Lane {
-    // Write x as 2ᵏ m with m in [√½, √2).
-    let bits = x.to_bits() + u64x4::splat(1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
-    let k = Lane::from_bits((bits >> 52u32) | u64x4::splat(ROUNDER.to_bits())) - (ROUNDER + 1023.0);
-    let m = Lane::from_bits((bits & u64x4::splat((1 << 52) - 1)) + u64x4::splat(FRAC_1_SQRT_2.to_bits()));
-    let f = m - 1.0;
-    let s = f / (f + 2.0);
-    let z = s * s;
-    let y = k * LN_2[0] + (f + (k * LN_2[1] - s * (f - z * polynomial(z, z * z, &ATANH))));
-    let in_range = x.simd_ge(f64::MIN_POSITIVE) & x.simd_le(f64::MAX);
-    if in_range.all() { y } else { mend(x, y, in_range, libm::log) }
-}
-
-#[inline(always)]
-pub fn sin(x: Lane) -> Lane {
-    let shifted = x * FRAC_1_PI + ROUNDER;
-    sine_after(x, shifted - ROUNDER, shifted, libm::sin)
-}
-
-#[inline(always)]
-pub fn cos(x: Lane) -> Lane {
-    let shifted = (x * FRAC_1_PI + 0.5) + ROUNDER;
-    sine_after(x, (shifted - ROUNDER) - 0.5, shifted, libm::cos)
-}
-
-/// sin(x − kπ), negated where the lowest bit of `parity` is set.
-#[inline(always)]
-fn sine_after(x: Lane, k: Lane, parity: Lane, exact: fn(f64) -> f64) -> Lane {
-    if x.abs().simd_lt(1e6).all() { reduced_sine(x, k, parity, &PI) } else { far_sine(x, k, parity, exact) }
+    const HIGHEST: f64 = 670.0;
+    let [lowest, highest, log2_e, rounder, ln_2, rest_of_ln_2, one, correction] =
+        splat(&[-746.5, HIGHEST, LOG2_E, ROUNDER + 1077.0, LN_2[0], LN_2[1], 1.0, f64::EPSILON / 4.0]);
+    for (r, &x) in out.iter_mut().zip(xs) {
+        let x = x.fast_max(lowest);
+        let k = (x * log2_e + rounder) - rounder;
+        *r = (x - k * ln_2) - k * rest_of_ln_2;
+    }
+    let (coefficients, mut are_usual) = (splat(&EXP), ALL);
+    for r in &mut *out {
+        *r += polynomial(*r, coefficients) * (*r * *r);
+    }
+    for (y, &x) in out.iter_mut().zip(xs) {
+        are_usual &= x.simd_lt(highest);
+        let power = Lane::from_bits((x.fast_max(lowest) * log2_e + rounder).to_bits() << 52u32);
+        *y = (*y + one) * correction * power;
+    }
+    if !are_usual.all() {
+        mend(out, xs, f64::NEG_INFINITY..HIGHEST, libm::exp);
+    }
 }
 
 #[inline(never)]
-fn far_sine(x: Lane, k: Lane, parity: Lane, exact: fn(f64) -> f64) -> Lane {
-    let (y, in_range) = (reduced_sine(x, k, parity, &FINER_PI), x.abs().simd_lt(6e9));
-    if in_range.all() { y } else { mend(x, y, in_range, exact) }
+pub fn ln(out: &mut [Lane], xs: &[Lane]) {
+    const OFFSET: f64 = f64::from_bits(1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
+    let [offset, mantissa, root, one, lowest, highest] =
+        splat(&[OFFSET, f64::from_bits((1 << 52) - 1), FRAC_1_SQRT_2, 1.0, f64::MIN_POSITIVE, f64::MAX]);
+    // Write x as 2ᵏ (1 + f) with 1 + f in [√½, √2).
+    let fraction = |bits| Lane::from_bits((bits & mantissa.to_bits()) + root.to_bits()) - one;
+    let mut are_usual = ALL;
+    for (s, &x) in out.iter_mut().zip(xs) {
+        are_usual &= x.simd_ge(lowest) & x.simd_lt(highest);
+        let f = fraction(x.to_bits() + offset.to_bits());
+        *s = f / (f + (one + one));
+    }
+    let (coefficients, [rounder, bias, ln_2, rest_of_ln_2]) =
+        (splat(&ATANH), splat(&[ROUNDER, ROUNDER + 1023.0, LN_2[0], LN_2[1]]));
+    for (s, &x) in out.iter_mut().zip(xs) {
+        let bits = x.to_bits() + offset.to_bits();
+        let (f, k, z) =
+            (fraction(bits), Lane::from_bits((bits >> 52u32) | rounder.to_bits()) - bias, *s * *s);
+        *s = k * ln_2 + (f + (k * rest_of_ln_2 - *s * (f - z * polynomial(z, coefficients))));
+    }
+    if !are_usual.all() {
+        mend(out, xs, f64::MIN_POSITIVE..f64::MAX, libm::log);
+    }
 }
 
-#[inline(always)]
-fn reduced_sine<const N: usize>(x: Lane, k: Lane, parity: Lane, pi: &[f64; N]) -> Lane {
-    let r = pi.iter().fold(x, |r, &piece| r - k * piece);
-    let z = r * r;
-    (r + r * z * polynomial(z, z * z, &SIN)) ^ Lane::from_bits(parity.to_bits() << 63u32)
+pub fn sin(out: &mut [Lane], xs: &[Lane]) {
+    sine(out, xs, 0.0, libm::sin);
 }
 
-/// Evaluates the even and odd terms as two chains, which halves the latency of Horner's rule.
+pub fn cos(out: &mut [Lane], xs: &[Lane]) {
+    sine(out, xs, 0.5, libm::cos);
+}
+
+/// sin(x + π `lead`).
+#[inline(never)]
+fn sine(out: &mut [Lane], xs: &[Lane], lead: f64, exact: fn(f64) -> f64) {
+    const FARTHEST: f64 = 6e9;
+    let are_usual = reduce(out, xs, lead, &PI, 1e6) || reduce(out, xs, lead, &FINER_PI, FARTHEST);
+    let coefficients = splat(&SIN);
+    for r in &mut *out {
+        let z = *r * *r;
+        *r += *r * z * polynomial(z, coefficients);
+    }
+    if !are_usual {
+        mend(out, xs, -FARTHEST..FARTHEST, exact);
+    }
+}
+
+/// The angles within π / 2 of zero that have the same sines. Returns whether every x is within `reach`.
+#[inline(never)]
+fn reduce<const N: usize>(out: &mut [Lane], xs: &[Lane], lead: f64, pi: &[f64; N], reach: f64) -> bool {
+    let (pi, [inverse, rounder], mut are_within) = (splat(pi), splat(&[FRAC_1_PI, ROUNDER]), ALL);
+    for (r, &x) in out.iter_mut().zip(xs) {
+        are_within &= x.abs().simd_lt(reach);
+        let shifted = (x * inverse + lead) + rounder;
+        let k = (shifted - rounder) - lead;
+        *r = pi.iter().fold(x, |r, &piece| r - k * piece) ^ Lane::from_bits(shifted.to_bits() << 63u32);
+    }
+    are_within.all()
+}
+
+/// `factor` erfc(`scale` x). It overwrites `spare`, which is as long as the others.
+#[inline(never)]
+pub fn erfc(out: &mut [Lane], xs: &[Lane], [factor, scale]: [f64; 2], spare: &mut [Lane]) {
+    let [farthest, one, four, upper_bits] = splat(&[27.5, 1.0, 4.0, f64::from_bits(!0 << 27)]);
+    let distance = |x: Lane| (x * scale).abs().simd_gt(farthest).select(farthest, (x * scale).abs());
+    for (exponent, &x) in spare.iter_mut().zip(xs) {
+        *exponent = -(distance(x) * distance(x));
+    }
+    exp(out, spare);
+    for ((y, t), &x) in out.iter_mut().zip(&mut *spare).zip(xs) {
+        // What z² lost to rounding (Dekker 1971).
+        let z = distance(x);
+        let (high, low) = (z & upper_bits, z - (z & upper_bits));
+        *y -= *y * ((high * high + *t) + low * (high + z));
+        *t = four / (four + z);
+    }
+    let coefficients = splat(&ERFC);
+    for ((y, &t), &x) in out.iter_mut().zip(&*spare).zip(xs) {
+        let tail = *y * (t * polynomial((t + t) - one, coefficients));
+        *y = (x * scale).simd_lt(0.0).select((one + one) - tail, tail) * factor;
+    }
+}
+
+/// Hidden from the compiler, constants stay in memory. Chromium rebuilds a vector constant from integer
+/// registers at each use, which is a third slower than loading it.
 #[inline(always)]
-fn polynomial<const N: usize>(x: Lane, x2: Lane, coefficients: &[f64; N]) -> Lane {
-    // Hidden from the compiler, the coefficients stay in memory. Chromium rebuilds a vector constant
-    // from integer registers at each use, which is a third slower than loading it.
-    let coefficients = std::hint::black_box(coefficients);
-    let chain = |last: usize| {
-        let mut sum = Lane::splat(coefficients[last]);
-        for step in 1..=last / 2 {
-            sum = sum * x2 + coefficients[last - 2 * step];
+fn splat<const N: usize>(constants: &[f64; N]) -> [Lane; N] {
+    std::hint::black_box(constants).map(Lane::splat)
+}
+
+/// Estrin's scheme, which pairs up terms and so has a fraction of the latency of Horner's rule.
+#[inline(always)]
+fn polynomial<const N: usize>(x: Lane, mut terms: [Lane; N]) -> Lane {
+    let mut power = x;
+    for stride in [1, 2, 4, 8, 16] {
+        for pair in 0..(N + stride - 1) / (2 * stride) {
+            terms[2 * stride * pair] += terms[2 * stride * pair + stride] * power;
         }
-        sum
-    };
-    let (even, odd) = if N.is_multiple_of(2) { (N - 2, N - 1) } else { (N - 1, N - 2) };
-    chain(even) + x * chain(odd)
+        power *= power;
+    }
+    terms[0]
 }
 
 #[cold]
 #[inline(never)]
-fn mend(x: Lane, y: Lane, is_done: Lane, exact: fn(f64) -> f64) -> Lane {
-    is_done.select(y, Lane::from_array(x.to_array().map(exact)))
+fn mend(out: &mut [Lane], xs: &[Lane], usual: Range<f64>, exact: fn(f64) -> f64) {
+    for (y, x) in flatten_mut(out).iter_mut().zip(flatten(xs)).filter(|(_, x)| !usual.contains(x)) {
+        *y = exact(*x);
+    }
 }
 
 /// Packs numbers into lanes. The last lane is filled with copies of the last number, so that the
@@ -159,6 +245,10 @@ pub fn packed(values: &[f64]) -> impl Iterator<Item = Lane> {
 /// The numbers in these lanes, padding included.
 pub fn flatten(lanes: &[Lane]) -> &[f64] {
     wide::bytemuck::cast_slice(lanes)
+}
+
+pub fn flatten_mut(lanes: &mut [Lane]) -> &mut [f64] {
+    wide::bytemuck::cast_slice_mut(lanes)
 }
 
 #[cfg(test)]
@@ -180,12 +270,15 @@ mod tests {
         xs.iter().flat_map(|&x| [x, -x]).collect()
     }
 
-    fn check(kernel: fn(Lane) -> Lane, reference: fn(f64) -> f64) {
-        for lane in pack(&arguments()) {
-            for (x, found) in lane.to_array().into_iter().zip(kernel(lane).to_array()) {
+    fn check(kernel: fn(&mut [Lane], &[Lane]), reference: fn(f64) -> f64, n_places: f64) {
+        for xs in pack(&arguments()).chunks(3) {
+            let mut out = xs.to_vec();
+            kernel(&mut out, xs);
+            for (&x, &found) in flatten(xs).iter().zip(flatten(&out)) {
                 let expected = reference(x);
                 let is_same = found == expected || found.is_nan() && expected.is_nan();
-                let is_close = (found - expected).abs() <= 2.0 * f64::EPSILON * expected.abs();
+                let last_place = f64::EPSILON * expected.abs().max(f64::MIN_POSITIVE);
+                let is_close = (found - expected).abs() <= n_places * last_place;
                 assert!(is_same || is_close && expected.is_finite(), "at {x:e}: {found:e}, not {expected:e}");
             }
         }
@@ -193,17 +286,22 @@ mod tests {
 
     #[test]
     fn exp_matches_libm_over_the_whole_range() {
-        check(exp, libm::exp);
+        check(exp, libm::exp, 2.0);
     }
 
     #[test]
     fn ln_matches_libm_over_the_whole_range() {
-        check(ln, libm::log);
+        check(ln, libm::log, 2.0);
     }
 
     #[test]
     fn sin_and_cos_match_libm_over_the_whole_range() {
-        check(sin, libm::sin);
-        check(cos, libm::cos);
+        check(sin, libm::sin, 2.0);
+        check(cos, libm::cos, 2.0);
+    }
+
+    #[test]
+    fn erfc_matches_libm_over_the_whole_range() {
+        check(|out, xs| erfc(out, xs, [1.0; 2], &mut xs.to_vec()), libm::erfc, 6.0);
     }
 }

@@ -1,7 +1,7 @@
 //! Points of one dimension, stored one after another.
 
 use serde::{Deserialize, Serialize};
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Points {
@@ -37,11 +37,6 @@ impl Points {
         self.len += 1;
     }
 
-    pub fn repeat_last(&mut self) {
-        self.values.extend_from_within(self.values.len() - self.dim..);
-        self.len += 1;
-    }
-
     pub fn append(&mut self, other: &Self) {
         self.values.extend_from_slice(&other.values);
         self.len += other.len;
@@ -57,9 +52,20 @@ impl Points {
     }
 
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
-        let mut selected = Self::new(self.dim);
-        indices.into_iter().for_each(|idx| selected.push(&self[idx]));
+        let (mut selected, indices) = (Self::new(self.dim), indices.into_iter());
+        selected.values.reserve(indices.size_hint().0 * self.dim);
+        indices.for_each(|idx| selected.push(&self[idx]));
         selected
+    }
+
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { dim: self.dim, len: range.len(), values: self[range].to_vec() }
+    }
+
+    /// Ranges of like size that cover the points, with at most `limit` in each, and at least one.
+    pub fn batches(&self, limit: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (len, size) = (self.len, self.len.div_ceil(self.len.div_ceil(limit.max(1)).max(1)).max(1));
+        (0..len).step_by(size).map(move |first| first..len.min(first + size))
     }
 
     /// At most `limit` of the points, evenly spaced.
@@ -80,6 +86,20 @@ impl IndexMut<usize> for Points {
     #[inline]
     fn index_mut(&mut self, idx: usize) -> &mut [f64] {
         &mut self.values[idx * self.dim..(idx + 1) * self.dim]
+    }
+}
+
+/// Several points, end to end.
+impl Index<Range<usize>> for Points {
+    type Output = [f64];
+    fn index(&self, range: Range<usize>) -> &[f64] {
+        &self.values[range.start * self.dim..range.end * self.dim]
+    }
+}
+
+impl IndexMut<Range<usize>> for Points {
+    fn index_mut(&mut self, range: Range<usize>) -> &mut [f64] {
+        &mut self.values[range.start * self.dim..range.end * self.dim]
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, RngExt, SeedableRng};
-use rand_distr::{Distribution, Gamma, StandardNormal};
+use rand_distr::{Distribution, Exp1, Gamma, StandardNormal};
 
 pub type Rng = Xoshiro256PlusPlus;
 
@@ -40,8 +40,9 @@ pub fn weighted_index(rng: &mut Rng, weights: &[f64]) -> usize {
 }
 
 /// The Metropolis test. A NaN ratio is refused.
+#[inline]
 pub fn accept(rng: &mut Rng, log_ratio: f64) -> bool {
-    log_ratio >= 0.0 || log_ratio > -40.0 && rng.random::<f64>() < log_ratio.exp()
+    -log_ratio <= Exp1.sample(rng)
 }
 
 /// The logarithm of a draw from Gamma(shape, 1). The draw itself underflows when the shape is small.

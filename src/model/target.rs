@@ -3,6 +3,7 @@
 use super::Model;
 use super::engine::{Machine, Node, gradient};
 use super::prior::Prior;
+use crate::math::Points;
 use crate::math::random::Rng;
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
@@ -124,6 +125,11 @@ impl Target {
         self.checked(raw)
     }
 
+    /// The same at many points, which is several times quicker where the rows are few.
+    pub fn densities(&mut self, points: &Points) -> Vec<Density> {
+        self.at_each(Program::Density, points)
+    }
+
     /// Also writes the gradient of the log posterior.
     pub fn gradient(&mut self, u: &[f64], gradient: &mut [f64]) -> Density {
         self.with_gradient(Program::Gradient, u, gradient)
@@ -137,6 +143,10 @@ impl Target {
         self.checked(raw)
     }
 
+    pub fn objectives(&mut self, points: &Points) -> Vec<Density> {
+        self.at_each(Program::Objective, points)
+    }
+
     pub fn objective_gradient(&mut self, u: &[f64], gradient: &mut [f64]) -> Density {
         self.with_gradient(Program::ObjectiveGradient, u, gradient)
     }
@@ -146,10 +156,19 @@ impl Target {
         self.machine(Program::Quantities).run(u)
     }
 
+    pub fn quantities_at(&mut self, points: &Points) -> Points {
+        self.machine(Program::Quantities).run_each(points)
+    }
+
     /// The values of the parameters alone.
     pub fn parameters(&mut self, u: &[f64]) -> Vec<f64> {
         let n_parameters = self.model.parts.parameters.len();
         self.quantities(u)[..n_parameters].to_vec()
+    }
+
+    fn at_each(&mut self, program: Program, points: &Points) -> Vec<Density> {
+        let outputs = self.machine(program).run_each(points);
+        outputs.iter().map(|raw| self.checked([raw[0], raw[1]])).collect()
     }
 
     fn with_gradient(&mut self, program: Program, u: &[f64], gradient: &mut [f64]) -> Density {

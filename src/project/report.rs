@@ -14,7 +14,6 @@ use crate::math::random::{self, Rng};
 use crate::math::stats::Loo;
 use crate::model::{Model, Tally, Target, quoted_list};
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 use std::rc::Rc;
 
 /// The equal-weight draws that checks and curves are made from.
@@ -152,8 +151,9 @@ impl Report {
         let picks =
             arranged.as_ref().map_or(Vec::new(), |arranged| arranged.sample.pick(N_CHECKED, &mut rng));
         let mut shown = Points::new(n_parameters);
-        if let Some(arranged) = &arranged {
+        if let Some((sample, arranged)) = sample.as_ref().zip(arranged.as_ref()) {
             picks.iter().for_each(|&idx| shown.push(&arranged.sample.draw(idx, n_parameters)));
+            findings.summarise_again(sample, &arranged.sample);
             findings.describe(model, arranged, &picks, &shown, &mut rng);
         }
         findings.check_fit(model, &shown, &mut rng);
@@ -177,6 +177,15 @@ impl Report {
 }
 
 impl Findings {
+    /// For the quantities that were arranged for a reader.
+    fn summarise_again(&mut self, drawn: &Sample, arranged: &Sample) {
+        for ((statistic, before), after) in self.shown.iter_mut().zip(&drawn.columns).zip(&arranged.columns) {
+            if before != after {
+                *statistic = Statistic::of_column(&statistic.name, arranged, after);
+            }
+        }
+    }
+
     fn describe(
         &mut self,
         model: &Rc<Model>,
@@ -185,9 +194,6 @@ impl Findings {
         shown: &Points,
         rng: &mut Rng,
     ) {
-        if let Cow::Owned(sample) = &arranged.sample {
-            self.shown = summarise(&model.quantity_names(), sample);
-        }
         (self.arrangement, self.modes) = (arranged.changes.clone(), arranged.modes.clone());
         let notable = || self.modes.iter().map(|mode| mode.probability).filter(|&share| share >= 0.01);
         if self.has_several_modes() {

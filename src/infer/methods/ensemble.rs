@@ -10,13 +10,14 @@ use super::auto::Reference;
 use crate::infer::film::State;
 use crate::infer::parts::chains::{self, BURN_IN, Chains, START, STEPS, Starts, THIN, Trace};
 use crate::infer::parts::cluster::{Detail, cluster};
-use crate::infer::parts::kernel::Particles;
+use crate::infer::parts::kernel::{Particles, Proposals, Trial};
 use crate::infer::parts::mixture::Mixture;
 use crate::infer::run::Endless;
 use crate::infer::{Choices, Details, Run, Setting, Site, Task};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::model::Target;
+use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use std::slice::from_ref;
 
@@ -148,7 +149,6 @@ struct Ensemble {
     walkers: Particles,
     records: Vec<Record>,
     stretch_share: f64,
-    proposal: Vec<f64>,
     /// What leaps are drawn from, and how many steps of each cycle are leaps.
     leaps: Option<(Mixture, usize)>,
 }
@@ -161,16 +161,10 @@ impl Task for MoveWalkers {
             None => site.resume::<Ensemble>(),
             Some((points, seams, stretch_share)) => {
                 let mut target = site.target.with_seams(&seams);
-                let densities = points.iter().map(|point| target.density(point)).collect();
-                let (records, proposal) = (vec![Record::default(); points.len()], points[0].to_vec());
-                Box::new(Ensemble {
-                    target,
-                    walkers: Particles { points, densities },
-                    records,
-                    stretch_share,
-                    proposal,
-                    leaps: None,
-                })
+                let densities = site.densities(&mut target, &points, 0.0).await;
+                let records = vec![Record::default(); points.len()];
+                let walkers = Particles { points, densities };
+                Box::new(Ensemble { target, walkers, records, stretch_share, leaps: None })
             }
         };
         let mut trace = Trace::new(&ensemble.target, ensemble.walkers.len());
@@ -178,26 +172,14 @@ impl Task for MoveWalkers {
         if let Some(camera) = &camera {
             camera.shoot(&mut ensemble.target, from_ref(&ensemble.walkers), State::Start).await;
         }
-        let mut history = Points::new(ensemble.proposal.len());
+        let mut history = Points::new(ensemble.target.dim());
         for step in 1..=self.n_steps {
-            let leaps = ensemble.leaps.as_ref().filter(|(_, n_leaps)| step % CYCLE < *n_leaps);
-            let leaps = leaps.map(|(mixture, _)| Leaps::new(mixture, &ensemble.walkers, &mut self.rng));
-            for idx in 0..ensemble.walkers.len() {
-                let has_moved = match &leaps {
-                    Some(leaps) => ensemble.leap(idx, leaps, &mut self.rng),
-                    None => ensemble.step(idx, &mut self.rng),
-                };
-                if self.thinning > 0 {
-                    let record = &mut ensemble.records[idx];
-                    record.n_steps += 1.0;
-                    record.n_accepted += f64::from(has_moved);
-                    record.total_height += ensemble.walkers.densities[idx].log_posterior();
-                    if step % self.thinning == 0 {
-                        let is_repeat = !has_moved && self.thinning == 1;
-                        trace.record(&mut ensemble.target, idx, &ensemble.walkers.points[idx], is_repeat);
-                    }
+            let moved = ensemble.advance(site, &mut self.rng, step, step as f64 / self.n_steps as f64).await;
+            if self.thinning > 0 {
+                ensemble.note(&moved);
+                if step % self.thinning == 0 {
+                    trace.record_each(&mut ensemble.target, &ensemble.walkers.points);
                 }
-                site.breathe(step as f64 / self.n_steps as f64).await;
             }
             if let Some(camera) = &camera {
                 camera.shoot(&mut ensemble.target, from_ref(&ensemble.walkers), State::Ensemble).await;
@@ -211,7 +193,7 @@ impl Task for MoveWalkers {
             camera.cut().await;
         }
         if ensemble.stretch_share == MIXED_STRETCH_SHARE && history.len() >= 20 * history.dim() {
-            ensemble.learn_to_leap(&history, &mut self.rng);
+            ensemble.learn_to_leap(site, &history, &mut self.rng).await;
         }
         let records = ensemble.records.clone();
         site.keep(ensemble);
@@ -219,69 +201,96 @@ impl Task for MoveWalkers {
     }
 }
 
-/// A proposal for each walker, with its log Hastings correction.
-struct Leaps(Points, Vec<f64>);
-
-impl Leaps {
-    fn new(mixture: &Mixture, walkers: &Particles, rng: &mut Rng) -> Self {
-        let mut points = walkers.points.clone();
-        let corrections = mixture.leap(&mut points, rng);
-        Self(points, corrections)
-    }
-}
-
 impl Ensemble {
-    /// Leaps get as much of each cycle as a trial shows them to deserve.
-    fn learn_to_leap(&mut self, history: &Points, rng: &mut Rng) {
+    /// A rough mixture from the burn-in stirs the walkers, and a finer one is fitted to where they then go.
+    async fn learn_to_leap(&mut self, site: &mut Site, history: &Points, rng: &mut Rng) {
+        if self.adopt(site, Mixture::of_clusters(&cluster(history, Detail::Coarse)), rng).await == 0 {
+            return;
+        }
+        let mut history = Points::new(history.dim());
+        for step in 0..2 * MAX_HISTORY.div_ceil(self.walkers.len()) {
+            self.advance(site, rng, step, 1.0).await;
+            if step % 2 == 1 {
+                history.append(&self.walkers.points);
+            }
+        }
+        self.adopt(site, Mixture::fitted_to(&history), rng).await;
+    }
+
+    /// Leaps from this mixture get as many steps of each cycle as a trial shows them to deserve.
+    async fn adopt(&mut self, site: &mut Site, mixture: Mixture, rng: &mut Rng) -> usize {
         const N_TRIALS: usize = 4;
-        let (mixture, mut n_moved) = (Mixture::of_clusters(&cluster(history, Detail::Coarse)), 0);
+        let mut n_moved = 0;
         for _ in 0..N_TRIALS {
-            let leaps = Leaps::new(&mixture, &self.walkers, rng);
-            n_moved += (0..self.walkers.len()).filter(|&idx| self.leap(idx, &leaps, rng)).count();
+            n_moved += self.try_out(site, self.leap(&mixture, rng), rng, 1.0).await.len();
         }
         let acceptance = n_moved as f64 / (N_TRIALS * self.walkers.len()) as f64;
-        self.leaps = Some((mixture, ((12.0 * acceptance).round() as usize).min(CYCLE - 1)));
+        self.leaps.insert((mixture, ((12.0 * acceptance).round() as usize).min(CYCLE - 1))).1
     }
 
-    fn leap(&mut self, idx: usize, Leaps(points, corrections): &Leaps, rng: &mut Rng) -> bool {
-        self.proposal.copy_from_slice(&points[idx]);
-        self.try_proposal(idx, corrections[idx], rng)
+    /// Tries a move for every walker, and gives those that were accepted.
+    async fn advance(&mut self, site: &mut Site, rng: &mut Rng, step: usize, share: f64) -> Vec<Trial> {
+        if let Some((mixture, _)) = self.leaps.as_ref().filter(|(_, n_leaps)| step % CYCLE < *n_leaps) {
+            return self.try_out(site, self.leap(mixture, rng), rng, share).await;
+        }
+        // Each half moves by the other, which stays where it is (Foreman-Mackey et al. 2013).
+        let mut order: Vec<usize> = (0..self.walkers.len()).collect();
+        order.shuffle(rng);
+        let (first, second) = order.split_at(order.len() / 2);
+        let mut moved = self.try_out(site, self.step(first, second, rng), rng, share).await;
+        moved.extend(self.try_out(site, self.step(second, first, rng), rng, share).await);
+        moved
     }
 
-    /// Moves one walker by the others, which stay where they are. Returns whether it moved.
+    async fn try_out(
+        &mut self,
+        site: &mut Site,
+        proposals: Proposals,
+        rng: &mut Rng,
+        share: f64,
+    ) -> Vec<Trial> {
+        let densities = site.densities(&mut self.target, &proposals.points, share).await;
+        proposals.decide(&densities, &mut self.walkers, 1.0, rng)
+    }
+
+    fn leap(&self, mixture: &Mixture, rng: &mut Rng) -> Proposals {
+        let mut points = self.walkers.points.clone();
+        let corrections = mixture.leap(&mut points, rng).into_iter().enumerate();
+        let trials =
+            corrections.map(|(particle, correction)| Trial { particle, correction, reach: 1.0 }).collect();
+        Proposals { points, trials }
+    }
+
     #[inline(never)]
-    fn step(&mut self, idx: usize, rng: &mut Rng) -> bool {
-        let (points, n, dim) = (&self.walkers.points, self.walkers.len(), self.proposal.len() as f64);
-        let first = 1 + random::index(rng, n - 1);
-        let (x, a) = (&points[idx], &points[(idx + first) % n]);
-        let mut correction = 0.0;
-        if random::uniform(rng) <= self.stretch_share {
-            let z = ((STRETCH - 1.0) * random::uniform(rng) + 1.0).powi(2) / STRETCH;
-            self.proposal.iter_mut().zip(x.iter().zip(a)).for_each(|(y, (x, a))| *y = a + z * (x - a));
-            correction = (dim - 1.0) * z.ln();
-        } else {
-            let second = 1 + random::index(rng, n - 2);
-            let b = &points[(idx + second + usize::from(second >= first)) % n];
-            // One move in twenty takes the whole difference, which can carry a walker between modes.
-            let choice = random::uniform(rng);
-            let gamma = if choice < 0.05 { 1.0 } else { (0.7 + 0.6 * choice) * 2.38 / (2.0 * dim).sqrt() };
-            self.proposal
-                .iter_mut()
-                .zip(x)
-                .zip(a.iter().zip(b))
-                .for_each(|((y, x), (a, b))| *y = x + gamma * (a - b));
+    fn step(&self, movers: &[usize], others: &[usize], rng: &mut Rng) -> Proposals {
+        let (walkers, n, dim) = (&self.walkers.points, others.len(), self.target.dim() as f64);
+        let (mut points, mut trials) =
+            (walkers.select(movers.iter().copied()), Vec::with_capacity(movers.len()));
+        for (idx, &particle) in movers.iter().enumerate() {
+            let (first, mut correction) = (random::index(rng, n), 0.0);
+            let pairs = points[idx].iter_mut().zip(&walkers[others[first]]);
+            if random::uniform(rng) <= self.stretch_share {
+                let z = ((STRETCH - 1.0) * random::uniform(rng) + 1.0).powi(2) / STRETCH;
+                pairs.for_each(|(x, a)| *x = a + z * (*x - a));
+                correction = (dim - 1.0) * z.ln();
+            } else {
+                let second = &walkers[others[(first + 1 + random::index(rng, n - 1)) % n]];
+                // One move in twenty takes the whole difference, which can carry a walker between modes.
+                let choice = random::uniform(rng);
+                let gamma =
+                    if choice < 0.05 { 1.0 } else { (0.7 + 0.6 * choice) * 2.38 / (2.0 * dim).sqrt() };
+                pairs.zip(second).for_each(|((x, a), b)| *x += gamma * (a - b));
+            }
+            trials.push(Trial { particle, correction, reach: 1.0 });
         }
-        self.try_proposal(idx, correction, rng)
+        Proposals { points, trials }
     }
 
-    fn try_proposal(&mut self, idx: usize, correction: f64, rng: &mut Rng) -> bool {
-        let density = self.target.density(&self.proposal);
-        let is_accepted =
-            random::accept(rng, density.log_ratio(self.walkers.densities[idx], 1.0) + correction);
-        if is_accepted {
-            self.walkers.points[idx].copy_from_slice(&self.proposal);
-            self.walkers.densities[idx] = density;
+    fn note(&mut self, moved: &[Trial]) {
+        moved.iter().for_each(|trial| self.records[trial.particle].n_accepted += 1.0);
+        for (record, density) in self.records.iter_mut().zip(&self.walkers.densities) {
+            record.n_steps += 1.0;
+            record.total_height += density.log_posterior();
         }
-        is_accepted
     }
 }

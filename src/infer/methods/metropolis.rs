@@ -161,7 +161,7 @@ impl Task for Walk {
             }
             match (step % thinning, is_tuning) {
                 (0, true) => trace.0[0].push(&walker.point),
-                (0, false) => trace.record(&mut target, 0, &walker.point, false),
+                (0, false) => trace.record(&mut target, &walker.point),
                 _ => {}
             }
             site.breathe(step as f64 / n_steps as f64).await;

@@ -277,7 +277,7 @@ impl Task for Glide {
             if idx >= n_warm_up {
                 glided.n_divergent += usize::from(is_divergent);
                 glided.positions.push(&density.u);
-                glided.trace.record(&mut density.target, 0, &density.u, false);
+                glided.trace.record(&mut density.target, &density.u);
             }
             site.breathe(idx as f64 / (n_warm_up + self.n_draws) as f64).await;
         }

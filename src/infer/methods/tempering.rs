@@ -247,11 +247,7 @@ impl Task for Temper {
                 rungs.ledger.blocks.push(vec![Sums::ZERO; rungs.walkers.len()]);
             }
             rungs.step(site, &mut self.rng, step as f64 / self.n_steps as f64).await;
-            let coldest = &rungs.walkers[rungs.walkers.len() - 1].points;
-            coldest
-                .iter()
-                .enumerate()
-                .for_each(|(walker, u)| trace.record(&mut rungs.target, walker, u, false));
+            trace.record_each(&mut rungs.target, &rungs.walkers[rungs.walkers.len() - 1].points);
             if let Some(camera) = &camera {
                 camera.shoot(&mut rungs.target, &rungs.walkers, rungs.ledger.state()).await;
             }
@@ -341,7 +337,7 @@ impl Rungs {
         for ((walkers, kernel), &beta) in walkers.iter_mut().zip(kernels.iter()).zip(betas) {
             let mut sweep = Sweep { site, target, rng, terrain, beta, share_done };
             for kind in [Move::Leap, Move::Step, Move::Jump] {
-                kernel.sweep(kind, &mut sweep, walkers, 0..n_walkers, |_, _| {}).await;
+                sweep.run(kind, &[(kernel, 0..n_walkers)], walkers).await;
             }
         }
         let Some(block) = ledger.blocks.last_mut() else { return };

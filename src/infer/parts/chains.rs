@@ -124,10 +124,17 @@ impl Trace {
         Self(vec![Points::new(target.model.quantity_names().len()); n_walkers])
     }
 
-    /// `is_repeat` says that the walker has not moved since it was last recorded.
-    pub fn record(&mut self, target: &mut Target, walker: usize, u: &[f64], is_repeat: bool) {
-        let steps = &mut self.0[walker];
-        if is_repeat && !steps.is_empty() { steps.repeat_last() } else { steps.push(target.quantities(u)) }
+    /// Adds a step of a lone chain.
+    pub fn record(&mut self, target: &mut Target, u: &[f64]) {
+        self.0[0].push(target.quantities(u));
+    }
+
+    /// Adds a step of every walker.
+    pub fn record_each(&mut self, target: &mut Target, walkers: &Points) {
+        self.0
+            .iter_mut()
+            .zip(target.quantities_at(walkers).iter())
+            .for_each(|(steps, step)| steps.push(step));
     }
 }
 

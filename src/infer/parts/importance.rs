@@ -51,23 +51,36 @@ impl Task for Weigh {
     type Output = Weighed;
 
     async fn perform(mut self, site: &mut Site) -> Weighed {
-        let (mixture, fold) = (self.proposal.drawn_from(), &self.proposal.fold);
-        let (mut kept, mut u) = (Particles::new(site.target.dim()), vec![0.0; site.target.dim()]);
-        for idx in 0..self.n_draws {
+        const BATCH: usize = 1024;
+        let (mixture, mut target) = (self.proposal.drawn_from(), site.target.clone());
+        let mut kept = Particles::new(target.dim());
+        for first in (0..self.n_draws).step_by(BATCH) {
+            let points = self.draw(&mixture, &mut target, BATCH.min(self.n_draws - first));
+            let share = first as f64 / self.n_draws as f64;
+            kept.add_possible(&points, site.densities(&mut target, &points, share).await);
+        }
+        Weighed { log_weights: self.proposal.log_weights(&kept), points: kept.points, n_draws: self.n_draws }
+    }
+}
+
+impl Weigh {
+    /// Of `n` draws, those whose components are in order.
+    #[inline(never)]
+    fn draw(&mut self, mixture: &Mixture, target: &mut Target, n: usize) -> Points {
+        let (fold, mut points, mut u) =
+            (&self.proposal.fold, Points::new(target.dim()), vec![0.0; target.dim()]);
+        for _ in 0..n {
             if random::uniform(&mut self.rng) < PRIOR_SHARE {
-                site.target.draw_prior(&mut self.rng, &mut u);
+                target.draw_prior(&mut self.rng, &mut u);
                 fold.sort(&mut u);
             } else {
                 mixture.draw(&mut self.rng, &mut u);
             }
-            if let Some(density) =
-                fold.is_ordered(&u).then(|| site.target.density(&u)).filter(|density| density.is_possible())
-            {
-                kept.push(&u, density);
+            if fold.is_ordered(&u) {
+                points.push(&u);
             }
-            site.breathe(idx as f64 / self.n_draws as f64).await;
         }
-        Weighed { log_weights: self.proposal.log_weights(&kept), points: kept.points, n_draws: self.n_draws }
+        points
     }
 }
 

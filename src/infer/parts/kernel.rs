@@ -35,6 +35,12 @@ impl Particles {
         self.densities.push(density);
     }
 
+    /// Adds the points whose likelihood is above zero.
+    pub fn add_possible(&mut self, points: &Points, densities: Vec<Density>) {
+        let possible = points.iter().zip(densities).filter(|(_, density)| density.is_possible());
+        possible.for_each(|(point, density)| self.push(point, density));
+    }
+
     pub fn append(&mut self, other: &Self) {
         self.points.append(&other.points);
         self.densities.extend(&other.densities);
@@ -117,6 +123,68 @@ pub struct Sweep<'a> {
     pub share_done: f64,
 }
 
+impl Sweep<'_> {
+    /// Tries one move for each particle, by the kernel of its range. Gives those that were accepted.
+    pub async fn run(
+        &mut self,
+        kind: Move,
+        kernels: &[(&Kernel, Range<usize>)],
+        particles: &mut Particles,
+    ) -> Vec<Trial> {
+        let mut proposals = Proposals {
+            points: Points::new(particles.points.dim()),
+            trials: Vec::with_capacity(particles.len()),
+        };
+        for (kernel, range) in kernels {
+            kernel.propose(kind, self, &mut particles.points, range.clone(), &mut proposals);
+        }
+        let densities = self.site.densities(self.target, &proposals.points, self.share_done).await;
+        proposals.decide(&densities, particles, self.beta, self.rng)
+    }
+}
+
+/// New places for some particles, to be evaluated together.
+pub struct Proposals {
+    pub points: Points,
+    pub trials: Vec<Trial>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Trial {
+    pub particle: usize,
+    /// ln of the Hastings correction.
+    pub correction: f64,
+    /// Roughly the share of its correlation with its old place that the particle would lose.
+    pub reach: f64,
+}
+
+impl Proposals {
+    /// Moves the particles that pass the Metropolis test, and gives their trials.
+    #[inline(never)]
+    pub fn decide(
+        mut self,
+        densities: &[Density],
+        particles: &mut Particles,
+        beta: f64,
+        rng: &mut Rng,
+    ) -> Vec<Trial> {
+        let mut n_accepted = 0;
+        for (idx, &density) in densities.iter().enumerate() {
+            let trial = self.trials[idx];
+            if random::accept(
+                rng,
+                density.log_ratio(particles.densities[trial.particle], beta) + trial.correction,
+            ) {
+                particles.points[trial.particle].copy_from_slice(&self.points[idx]);
+                (particles.densities[trial.particle], self.trials[n_accepted]) = (density, trial);
+                n_accepted += 1;
+            }
+        }
+        self.trials.truncate(n_accepted);
+        self.trials
+    }
+}
+
 impl Kernel {
     pub fn new(target: &Target, pool: &Points) -> Self {
         let fold = Fold::of_coordinates(&target.model, pool);
@@ -138,44 +206,29 @@ impl Kernel {
         }
     }
 
-    /// Tries one move for each particle in `range`. `on_accept` gets its index, and roughly the share
-    /// of its correlation with its old place that the move removed.
-    pub async fn sweep(
+    #[inline(never)]
+    fn propose(
         &self,
         kind: Move,
-        sweep: &mut Sweep<'_>,
-        particles: &mut Particles,
+        sweep: &mut Sweep,
+        points: &mut Points,
         range: Range<usize>,
-        mut on_accept: impl FnMut(usize, f64),
+        proposals: &mut Proposals,
     ) {
-        range.clone().for_each(|idx| self.fold.sort(&mut particles.points[idx]));
-        let mut proposals = particles.points.select(range.clone());
-        // For each proposal, its log Hastings correction and its reach.
-        let moves: Vec<(f64, f64)> = match kind {
-            Move::Leap => self
-                .mixture
-                .leap(&mut proposals, sweep.rng)
-                .into_iter()
-                .map(|correction| (correction, 1.0))
-                .collect(),
-            Move::Step => (0..range.len()).map(|idx| self.step(&mut proposals[idx], sweep.rng)).collect(),
-            Move::Jump => {
-                (0..range.len()).map(|idx| jump(&mut proposals[idx], sweep.terrain, sweep.rng)).collect()
-            }
-        };
-        for ((idx, proposal), (correction, reach)) in range.zip(proposals.iter()).zip(moves) {
+        range.clone().for_each(|idx| self.fold.sort(&mut points[idx]));
+        let mut moved = points.part(range.clone());
+        let corrections =
+            if kind == Move::Leap { self.mixture.leap(&mut moved, sweep.rng) } else { Vec::new() };
+        for (idx, particle) in range.enumerate() {
+            let (correction, reach) = match kind {
+                Move::Leap => (corrections[idx], 1.0),
+                Move::Step => self.step(&mut moved[idx], sweep.rng),
+                Move::Jump => jump(&mut moved[idx], sweep.terrain, sweep.rng),
+            };
             // Only a jump is symmetric under relabelling, and so may leave the sorted region.
-            if kind == Move::Jump || self.fold.is_ordered(proposal) {
-                let density = sweep.target.density(proposal);
-                if random::accept(
-                    sweep.rng,
-                    density.log_ratio(particles.densities[idx], sweep.beta) + correction,
-                ) {
-                    particles.points[idx].copy_from_slice(proposal);
-                    particles.densities[idx] = density;
-                    on_accept(idx, reach);
-                }
-                sweep.site.breathe(sweep.share_done).await;
+            if kind == Move::Jump || self.fold.is_ordered(&moved[idx]) {
+                proposals.points.push(&moved[idx]);
+                proposals.trials.push(Trial { particle, correction, reach });
             }
         }
     }
@@ -185,7 +238,7 @@ impl Kernel {
         let choice = random::uniform(rng);
         if choice < 0.15 {
             // A particle alone in a new mode needs far shorter steps than the pool can suggest.
-            let (axis, scale) = (random::index(rng, u.len()), 1e-4f64.powf(random::uniform(rng)));
+            let (axis, scale) = (random::index(rng, u.len()), (-9.2 * random::uniform(rng)).exp());
             u[axis] += 2.0 * scale * self.overall.sd(axis) * random::normal(rng);
             return (0.0, scale * scale / u.len() as f64);
         }

@@ -1,14 +1,17 @@
 //! A mixture of Gaussians to propose from. A tenth of each component is widened, so that its tails
 //! are heavier than those of what it was fitted to.
 
-use super::cluster::Cluster;
-use crate::math::lanes::{self, Lane, WIDTH};
+use super::cluster::{Cluster, Detail, cluster};
+use crate::math::lanes::{self, Lane, TILE, Tile, WIDTH};
 use crate::math::random::{self, Rng};
 use crate::math::{Gaussian, Moments, Points};
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
 const WIDE_SHARE: f64 = 0.1;
+const POINTS_PER_TILE: usize = TILE * WIDTH;
+/// ln of the share of a density below which a component is left out of it.
+const NEGLIGIBLE: f64 = -14.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Mixture {
@@ -32,6 +35,13 @@ impl Mixture {
             let dim = cluster.shape.dim() as f64;
             (n, cluster.shape.scaled((1.0 + (dim + 2.0) / n.max(2.0 * dim)).sqrt()))
         }))
+    }
+
+    /// Follows the bends of a cloud of points.
+    pub fn fitted_to(points: &Points) -> Self {
+        let fitted = Self::of_clusters(&cluster(points, Detail::Fine));
+        let n_steps = if fitted.weights.len() > 1 { 3 } else { 0 };
+        (0..n_steps).fold(fitted, |fitted, _| fitted.refined(points, &vec![1.0; points.len()]))
     }
 
     pub fn components(&self) -> impl Iterator<Item = (f64, Gaussian)> {
@@ -68,61 +78,27 @@ impl Mixture {
     }
 
     pub fn log_densities(&self, points: &Points) -> Vec<f64> {
-        let mut densities = Vec::with_capacity(points.len() + WIDTH);
-        self.for_each_lane(points, |_, log_density, _| densities.extend(log_density.to_array()));
+        let (mut tiles, mut densities) =
+            (Tiles::new(self), Vec::with_capacity(points.len() + POINTS_PER_TILE));
+        for first in (0..points.len()).step_by(POINTS_PER_TILE) {
+            densities.extend(lanes::flatten(&tiles.log_densities(points, first)));
+        }
         densities.truncate(points.len());
         densities
     }
 
     /// Visits each point, component and the share of the density there that it gives, unless tiny.
     pub fn for_each_share(&self, points: &Points, mut visit: impl FnMut(usize, usize, f64)) {
-        self.for_each_lane(points, |first, _, shares| {
-            for (component, shares) in
-                shares.iter().enumerate().filter(|(_, shares)| shares.simd_gt(1e-3).any())
-            {
-                let shares = (first..points.len()).zip(shares.to_array());
+        let mut tiles = Tiles::new(self);
+        for first in (0..points.len()).step_by(POINTS_PER_TILE) {
+            tiles.log_densities(points, first);
+            for (&(component, lane), [core, wide]) in tiles.terms.iter().zip(tiles.densities.as_chunks().0) {
+                let shares = (first + WIDTH * lane..points.len())
+                    .zip(((*core + *wide) / tiles.totals[lane]).to_array());
                 shares
                     .filter(|&(_, share)| share > 1e-3)
                     .for_each(|(idx, share)| visit(idx, component, share));
             }
-        });
-    }
-
-    /// Visits four points at a time, with the index of the first, their log densities, and each
-    /// component's share of those.
-    fn for_each_lane(&self, points: &Points, mut visit: impl FnMut(usize, Lane, &[Lane])) {
-        let (dim, widening) = (points.dim(), self.widening());
-        let wide_peak = (WIDE_SHARE / (1.0 - WIDE_SHARE)).ln() - 0.5 * dim as f64 * widening.ln();
-        let log_peak =
-            |(shape, weight): (&Gaussian, &f64)| shape.log_peak() + (weight * (1.0 - WIDE_SHARE)).ln();
-        let peaks: Vec<f64> = self.shapes.iter().zip(&self.weights).map(log_peak).collect();
-        let (mut coordinates, mut scratch) = (vec![Lane::ZERO; dim], vec![Lane::ZERO; dim]);
-        let (mut logs, mut shares) = (vec![[Lane::ZERO; 2]; peaks.len()], vec![Lane::ZERO; peaks.len()]);
-        for first in (0..points.len()).step_by(WIDTH) {
-            let four: [&[f64]; WIDTH] =
-                std::array::from_fn(|idx| &points[(first + idx).min(points.len() - 1)]);
-            coordinates
-                .iter_mut()
-                .enumerate()
-                .for_each(|(axis, lane)| *lane = Lane::from_array(four.map(|point| point[axis])));
-            let mut greatest = Lane::splat(-1e300);
-            for ((shape, &peak), logs) in self.shapes.iter().zip(&peaks).zip(&mut logs) {
-                let distance = shape.distances(&coordinates, &mut scratch);
-                *logs = [distance * -0.5 + peak, distance * (-0.5 / widening) + (peak + wide_peak)];
-                greatest =
-                    logs.iter().fold(greatest, |greatest, &log| log.simd_gt(greatest).select(log, greatest));
-            }
-            let mut total = Lane::ZERO;
-            for (logs, share) in logs.iter().zip(&mut shares) {
-                let [core, wide] = logs.map(|log| log - greatest);
-                let matters = core.simd_gt(-30.0) | wide.simd_gt(-30.0);
-                *share =
-                    if matters.any() { (lanes::exp(core) + lanes::exp(wide)) & matters } else { Lane::ZERO };
-                total += *share;
-            }
-            let scale = Lane::ONE / total;
-            shares.iter_mut().for_each(|share| *share *= scale);
-            visit(first, greatest + lanes::ln(total), &shares);
         }
     }
 
@@ -153,5 +129,89 @@ impl Mixture {
             )
         };
         Self::new(self.shapes.iter().zip(&moments).map(refine))
+    }
+}
+
+/// Works out a mixture's density at one tile of points after another.
+struct Tiles<'m> {
+    shapes: &'m [Gaussian],
+    /// The log density at the mean of each component's core and of its wide part.
+    peaks: Vec<[f64; 2]>,
+    widening: f64,
+    coordinates: Vec<Tile>,
+    offsets: Vec<Tile>,
+    distances: Vec<Tile>,
+    /// Each component with a lane in which it matters.
+    terms: Vec<(usize, usize)>,
+    /// For each term, its core and then its wide part, over the greatest part at that point.
+    logs: Vec<Lane>,
+    densities: Vec<Lane>,
+    totals: Tile,
+}
+
+impl<'m> Tiles<'m> {
+    fn new(mixture: &'m Mixture) -> Self {
+        let (dim, widening) = (mixture.shapes[0].dim(), mixture.widening());
+        let parts = [(1.0 - WIDE_SHARE).ln(), WIDE_SHARE.ln() - 0.5 * dim as f64 * widening.ln()];
+        let peaks = |(shape, weight): (&Gaussian, &f64)| {
+            let peak = shape.log_peak() + weight.ln();
+            parts.map(|part| peak + part)
+        };
+        let zeros = |len| vec![[Lane::ZERO; TILE]; len];
+        Self {
+            shapes: &mixture.shapes,
+            peaks: mixture.shapes.iter().zip(&mixture.weights).map(peaks).collect(),
+            widening,
+            coordinates: zeros(dim),
+            offsets: zeros(dim),
+            distances: zeros(mixture.shapes.len()),
+            terms: Vec::new(),
+            logs: Vec::new(),
+            densities: Vec::new(),
+            totals: [Lane::ZERO; TILE],
+        }
+    }
+
+    /// From point `first` on. Past the end, the last point is repeated.
+    #[inline(never)]
+    fn log_densities(&mut self, points: &Points, first: usize) -> Tile {
+        for idx in 0..POINTS_PER_TILE {
+            let point = &points[(first + idx).min(points.len() - 1)];
+            self.coordinates.iter_mut().zip(point).for_each(|(tile, &x)| lanes::flatten_mut(tile)[idx] = x);
+        }
+        let slopes = [-0.5, -0.5 / self.widening];
+        let logs =
+            |distance: Lane, peaks: &[f64; 2]| [0, 1].map(|part| distance * slopes[part] + peaks[part]);
+        let mut greatest = [Lane::splat(-1e300); TILE];
+        for ((shape, peaks), distances) in self.shapes.iter().zip(&self.peaks).zip(&mut self.distances) {
+            *distances = shape.distances(&self.coordinates, &mut self.offsets);
+            for (greatest, &distance) in greatest.iter_mut().zip(&*distances) {
+                logs(distance, peaks)
+                    .into_iter()
+                    .for_each(|log| *greatest = log.simd_gt(*greatest).select(log, *greatest));
+            }
+        }
+        self.terms.clear();
+        self.logs.clear();
+        for (component, (peaks, distances)) in self.peaks.iter().zip(&self.distances).enumerate() {
+            for lane in 0..TILE {
+                let [core, wide] = logs(distances[lane], peaks).map(|log| log - greatest[lane]);
+                let matters = core.simd_gt(NEGLIGIBLE) | wide.simd_gt(NEGLIGIBLE);
+                if matters.any() {
+                    self.terms.push((component, lane));
+                    self.logs
+                        .extend([core, wide].map(|log| matters.select(log, Lane::splat(f64::NEG_INFINITY))));
+                }
+            }
+        }
+        self.densities.resize(self.logs.len(), Lane::ZERO);
+        lanes::exp(&mut self.densities, &self.logs);
+        self.totals = [Lane::ZERO; TILE];
+        for (&(_, lane), &[core, wide]) in self.terms.iter().zip(self.densities.as_chunks().0) {
+            self.totals[lane] += core + wide;
+        }
+        let mut log_totals = self.totals;
+        lanes::ln(&mut log_totals, &self.totals);
+        std::array::from_fn(|lane| greatest[lane] + log_totals[lane])
     }
 }

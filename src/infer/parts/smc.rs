@@ -5,6 +5,7 @@
 
 use super::kernel::{Kernel, Move, Particles, Sweep, Terrain};
 use crate::infer::{Site, Task};
+use crate::math::Points;
 use crate::math::lanes::{self, Lane};
 use crate::math::random::{self, Rng};
 use crate::math::stats::log_sum_exp;
@@ -62,7 +63,7 @@ impl Task for Explore {
 }
 
 /// Draws from the prior until `wanted` have a likelihood above zero, or hope runs out. Returns those,
-/// and how many draws it took; or the last draw, if there were none.
+/// and how many draws it took; or one draw, if there were none.
 pub async fn possible_draws(
     site: &mut Site,
     target: &mut Target,
@@ -70,17 +71,16 @@ pub async fn possible_draws(
     wanted: usize,
 ) -> Result<(Particles, usize), Vec<f64>> {
     let max_tries = ((5e8 / (target.cost() + 200.0)) as usize).clamp(2 * wanted, 1000 * wanted);
-    let (mut particles, mut u, mut n_tries) = (Particles::new(target.dim()), vec![0.0; target.dim()], 0);
-    while particles.len() < wanted && n_tries < max_tries {
-        target.draw_prior(rng, &mut u);
-        let density = target.density(&u);
-        if density.is_possible() {
-            particles.push(&u, density);
+    let (mut particles, mut n_tries) = (Particles::new(target.dim()), 0);
+    loop {
+        let mut points = Points::zeros(target.dim(), wanted - particles.len());
+        (0..points.len()).for_each(|idx| target.draw_prior(rng, &mut points[idx]));
+        particles.add_possible(&points, site.densities(target, &points, 0.0).await);
+        n_tries += points.len();
+        if particles.len() == wanted || n_tries >= max_tries {
+            return if particles.len() == 0 { Err(points[0].to_vec()) } else { Ok((particles, n_tries)) };
         }
-        n_tries += 1;
-        site.breathe(0.0).await;
     }
-    if particles.len() == 0 { Err(u) } else { Ok((particles, n_tries)) }
 }
 
 pub struct Smc {
@@ -177,12 +177,11 @@ impl Smc {
         // Returns the mean staleness afterwards, and how much of it a fresh population would have lost.
         let mut pass = async |kind: Move| {
             let mut gain = 0.0;
-            for (kernel, range) in kernels.iter().zip([0..middle, middle..n]) {
-                let on_accept = |idx: usize, reach: f64| {
-                    staleness[idx] *= 1.0 - reach;
-                    gain += reach / n as f64;
-                };
-                kernel.sweep(kind, &mut sweep, particles, range, on_accept).await;
+            for trial in
+                sweep.run(kind, &[(&kernels[0], 0..middle), (&kernels[1], middle..n)], particles).await
+            {
+                staleness[trial.particle] *= 1.0 - trial.reach;
+                gain += trial.reach / n as f64;
             }
             (staleness.iter().sum::<f64>() / n as f64, gain)
         };
@@ -217,10 +216,12 @@ impl Smc {
 /// The step in β, at most `left`, that halves the effective number of particles.
 fn cooling_step(deficits: &[f64], left: f64) -> f64 {
     let packed = lanes::pack(deficits);
-    let is_gentle = |step: f64| {
-        let add = |(sum, squares): (Lane, Lane), weight: Lane| (sum + weight, squares + weight * weight);
-        let (sum, squares) =
-            packed.iter().map(|&deficit| lanes::exp(deficit * step)).fold((Lane::ZERO, Lane::ZERO), add);
+    let (mut log_weights, mut weights) = (packed.clone(), packed.clone());
+    let mut is_gentle = |step: f64| {
+        log_weights.iter_mut().zip(&packed).for_each(|(log_weight, &deficit)| *log_weight = deficit * step);
+        lanes::exp(&mut weights, &log_weights);
+        let add = |(sum, squares): (Lane, Lane), &weight: &Lane| (sum + weight, squares + weight * weight);
+        let (sum, squares) = weights.iter().fold((Lane::ZERO, Lane::ZERO), add);
         let [sum, squares] = [sum, squares].map(|lane| lane.to_array().iter().sum::<f64>());
         sum * sum >= 0.5 * deficits.len() as f64 * squares
     };

@@ -6,7 +6,6 @@
 
 use super::census::Census;
 use super::chains::too_few_draws;
-use super::cluster::{Detail, cluster};
 use super::importance::{Proposal, Weighed, heavier_than};
 use super::kernel::Particles;
 use super::laplace;
@@ -63,7 +62,7 @@ impl Weighing {
         };
         let best = &survey.summits[0].point;
         let fitted = match thinning {
-            1 => fitted_to(&survey.particles.points),
+            1 => Mixture::fitted_to(&survey.particles.points),
             _ => Mixture::new([(1.0, laplace::around(&mut run.target, best).scaled(1.1))]),
         };
         let offset = run.target.density(best).log_likelihood;
@@ -341,10 +340,4 @@ impl Weighing {
         }
         points.select(picks)
     }
-}
-
-fn fitted_to(points: &Points) -> Mixture {
-    let fitted = Mixture::of_clusters(&cluster(points, Detail::Fine));
-    let n_steps = if fitted.weights.len() > 1 { 3 } else { 0 };
-    (0..n_steps).fold(fitted, |fitted, _| fitted.refined(points, &vec![1.0; points.len()]))
 }

@@ -28,18 +28,24 @@ impl<'a> Autocovariance<'a> {
     /// The autocovariance at a lag less than the length of a row.
     pub fn at(&mut self, lag: usize) -> f64 {
         while self.by_lag.len() <= lag.min(DIRECT_LAGS) {
-            self.by_lag.push(self.by_dot_products(self.by_lag.len()));
+            self.by_lag.extend(self.by_dot_products(self.by_lag.len()));
         }
         if self.by_lag.len() <= lag {
             let all = self.by_transform();
-            self.by_lag.extend(&all[DIRECT_LAGS + 1..]);
+            self.by_lag.extend(&all[self.by_lag.len()..]);
         }
         self.by_lag[lag]
     }
 
-    fn by_dot_products(&self, lag: usize) -> f64 {
-        let rows = self.rows.chunks_exact(self.row_len);
-        rows.map(|row| dot(&row[..self.row_len - lag], &row[lag..])).sum::<f64>() / self.rows.len() as f64
+    /// Several lags from `first` on, so that each row is used while it is in cache.
+    fn by_dot_products(&self, first: usize) -> [f64; 4] {
+        let mut sums = [0.0; 4];
+        for row in self.rows.chunks_exact(self.row_len) {
+            for (lag, sum) in (first..self.row_len).zip(&mut sums) {
+                *sum += dot(&row[..self.row_len - lag], &row[lag..]);
+            }
+        }
+        sums.map(|sum| sum / self.rows.len() as f64)
     }
 
     fn by_transform(&self) -> Vec<f64> {

@@ -51,11 +51,12 @@ impl Convergence {
 
     /// Judges independent chains of equal length.
     pub fn of(chains: &[&[f64]]) -> Self {
-        Self::with_sorted(chains).0
+        Self::with_sorted(chains, None).0
     }
 
-    /// Also returns the pooled draws in order, so that quantiles need no sort of their own.
-    pub fn with_sorted(chains: &[&[f64]]) -> (Self, Sorted) {
+    /// Also returns the pooled draws in order, so that quantiles need no sort of their own. Chains that are not
+    /// independent bring their own `r_hat`.
+    pub fn with_sorted(chains: &[&[f64]], r_hat: Option<f64>) -> (Self, Sorted) {
         let len = common_len(chains);
         let draws = chains.concat();
         if !can_rank(&draws, len) {
@@ -71,7 +72,8 @@ impl Convergence {
             // No draw lies between this one and the interpolated quantile, which rounding could move.
             ess_below(chains, ranked[(probability * (draws.len() - 1) as f64) as usize].value)
         });
-        let (bulk, r_hat) = rank_normalise(ranked, len);
+        let (bulk, ranked) = rank_normalise(ranked, len);
+        let r_hat = r_hat.unwrap_or_else(|| larger_r_hat(&bulk, &ranked));
         let ess_mean = ess_mean(chains);
         let mcse_mean = mean_and_sd(&draws, None).1 / ess_mean.sqrt();
         (Self { r_hat, ess_bulk: bulk.ess(), ess_tail: lower.min(upper), ess_mean, mcse_mean }, sorted)
@@ -92,15 +94,19 @@ pub fn ess_mean(chains: &[&[f64]]) -> f64 {
 pub fn r_hat(chains: &[&[f64]]) -> f64 {
     let len = common_len(chains);
     let draws = chains.concat();
-    if can_rank(&draws, len) { rank_normalise(ranks::sort(&draws), len).1 } else { f64::NAN }
+    if !can_rank(&draws, len) {
+        return f64::NAN;
+    }
+    let (bulk, ranked) = rank_normalise(ranks::sort(&draws), len);
+    larger_r_hat(&bulk, &ranked)
 }
 
 fn can_rank(draws: &[f64], chain_len: usize) -> bool {
     chain_len >= MIN_DRAWS && !draws.iter().any(|draw| draw.is_nan())
 }
 
-/// The normal scores of the split chains, and the larger of their R-hat and the folded one.
-fn rank_normalise(mut ranked: Vec<Ranked>, chain_len: usize) -> (Halves, f64) {
+/// The normal scores of the split chains, and the draws that they hold.
+fn rank_normalise(mut ranked: Vec<Ranked>, chain_len: usize) -> (Halves, Vec<Ranked>) {
     let half = chain_len / 2;
     if chain_len % 2 == 1 {
         // The middle draw of an odd chain is in neither half, and those after it move up.
@@ -110,11 +116,13 @@ fn rank_normalise(mut ranked: Vec<Ranked>, chain_len: usize) -> (Halves, f64) {
             step != half
         });
     }
-    let folded = Halves::new(ranks::normal_scores(&ranks::fold_about_median(&ranked)), half).r_hat();
-    let bulk = Halves::new(ranks::normal_scores(&ranked), half);
+    (Halves::new(ranks::normal_scores(&ranked), half), ranked)
+}
+
+fn larger_r_hat(bulk: &Halves, ranked: &[Ranked]) -> f64 {
+    let folded = Halves::new(ranks::normal_scores(&ranks::fold_about_median(ranked)), bulk.row_len);
     // Two equally common values fold into a constant, whose NaN `max` passes over.
-    let r_hat = bulk.r_hat().max(folded);
-    (bulk, r_hat)
+    bulk.r_hat().max(folded.r_hat())
 }
 
 /// The effective sample size for the probability of not exceeding `bound`.

@@ -2,10 +2,7 @@
 //!
 //! The scores are those of Blom (1958), "Statistical estimates and transformed beta-variables".
 
-use std::cell::RefCell;
-use std::f64::consts::SQRT_2;
-
-use statrs::function::erf::erfc_inv;
+use crate::math::special::{HALF_LN_TAU, phi_inverse};
 
 /// A value and the place it came from.
 #[derive(Clone, Copy)]
@@ -63,34 +60,38 @@ pub(super) fn fold_about_median(sorted: &[Ranked]) -> Vec<Ranked> {
     folded
 }
 
-thread_local! {
-    /// The scores of the lower half of the ranks, in steps of a half, or NaN where none has been needed yet.
-    /// They depend only on the number of draws, which all the quantities of a fit have in common.
-    static SCORES: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
-}
-
 /// The normal score of each sorted value, at the place it came from. Ties take their average rank.
 pub(super) fn normal_scores(sorted: &[Ranked]) -> Vec<f64> {
-    let n = sorted.len();
-    let mut scores = vec![0.0; n];
-    SCORES.with_borrow_mut(|table| {
-        if table.len() != n {
-            *table = vec![f64::NAN; n];
-        }
-        let mut start = 0;
-        for ties in sorted.chunk_by(|a, b| a.value == b.value) {
-            let from_bottom = 2 * start + ties.len() - 1;
-            let from_top = 2 * (n - 1) - from_bottom;
-            let half_steps = from_bottom.min(from_top);
-            let entry = &mut table[half_steps];
-            if entry.is_nan() {
-                let rank = 1.0 + half_steps as f64 / 2.0;
-                *entry = -SQRT_2 * erfc_inv(2.0 * (rank - 0.375) / (n as f64 + 0.25));
-            }
-            let score = if from_bottom <= from_top { *entry } else { -*entry };
-            ties.iter().for_each(|tie| scores[tie.index] = score);
-            start += ties.len();
-        }
-    });
+    let (mut scores, mut start, mut quantiles) = (vec![0.0; sorted.len()], 0, Quantiles::default());
+    let step = 1.0 / (sorted.len() as f64 + 0.25);
+    for ties in sorted.chunk_by(|a, b| a.value == b.value) {
+        let from_bottom = start as f64 + (ties.len() - 1) as f64 / 2.0;
+        let from_top = (sorted.len() - 1) as f64 - from_bottom;
+        let score = quantiles.at((from_bottom.min(from_top) + 0.625) * step);
+        ties.iter().for_each(|tie| scores[tie.index] = if from_bottom <= from_top { score } else { -score });
+        start += ties.len();
+    }
     scores
+}
+
+/// Normal quantiles of probabilities that lie close together, by Taylor's series about the last exact one.
+#[derive(Default)]
+struct Quantiles {
+    probability: f64,
+    z: f64,
+    slope: f64,
+}
+
+impl Quantiles {
+    fn at(&mut self, probability: f64) -> f64 {
+        let (z, h) = (self.z, (probability - self.probability) * self.slope);
+        if self.slope > 0.0 && h.abs() < 1e-3 {
+            return z + h
+                * (1.0
+                    + h * (z / 2.0 + h * ((1.0 + 2.0 * z * z) / 6.0 + h * z * (7.0 + 6.0 * z * z) / 24.0)));
+        }
+        let z = phi_inverse(probability);
+        *self = Self { probability, z, slope: (0.5 * z * z + HALF_LN_TAU).exp() };
+        z
+    }
 }

@@ -1,7 +1,8 @@
-//! Each operation over one block of rows.
+//! Each operation over one block: many rows at one point, or one row at many points.
 
 use super::Op;
 use crate::math::lanes::{self, Lane, WIDTH};
+use std::f64::consts::FRAC_1_SQRT_2;
 
 /// An argument of a kernel: a block of rows, or one number for every row.
 #[derive(Clone, Copy)]
@@ -65,42 +66,66 @@ macro_rules! fill {
 }
 
 impl Kernel {
-    pub fn run(self, out: &mut [Lane], [a, b, c]: [Rows; 3]) {
-        match self {
-            Self::MulAdd => fill!(out, |a, b, c| a * b + c),
-            Self::SubMul => fill!(out, |a, b, c| (a - b) * c),
-            Self::ExpMul => fill!(out, |a, b| lanes::exp(a * b)),
-            Self::ExpSquare => fill!(out, |a, b| lanes::exp(a * (b * b))),
-            Self::Plain(Op::Add) => fill!(out, |a, b| a + b),
-            Self::Plain(Op::Sub) => fill!(out, |a, b| a - b),
-            Self::Plain(Op::Mul) => fill!(out, |a, b| a * b),
-            Self::Plain(Op::Div) => fill!(out, |a, b| a / b),
-            Self::Plain(Op::Chain) => fill!(out, |a, b| zero_if_nan(a * b)),
-            Self::Plain(Op::Exp) => fill!(out, |a| lanes::exp(a)),
-            Self::Plain(Op::Log) => fill!(out, |a| lanes::ln(a)),
-            Self::Plain(Op::Log1p) => fill!(out, |a| ln_1p(a)),
-            Self::Plain(Op::Sin) => fill!(out, |a| lanes::sin(a)),
-            Self::Plain(Op::Cos) => fill!(out, |a| lanes::cos(a)),
-            Self::Plain(Op::Sqrt) => fill!(out, |a| a.sqrt()),
-            Self::Plain(Op::Abs) => fill!(out, |a| a.abs()),
-            Self::Plain(Op::Positive) => fill!(out, |a| a.simd_gt(0.0).select(a, NAN)),
-            Self::Plain(Op::Less) => fill!(out, |a, b| unless_nan(a, b, a.simd_lt(b) & Lane::ONE)),
-            Self::Plain(Op::LessEqual) => fill!(out, |a, b| unless_nan(a, b, a.simd_le(b) & Lane::ONE)),
-            Self::Plain(Op::Equal) => fill!(out, |a, b| unless_nan(a, b, a.simd_eq(b) & Lane::ONE)),
-            Self::Plain(Op::Min) => fill!(out, |a, b| unless_nan(a, b, b.simd_lt(a).select(b, a))),
-            Self::Plain(Op::Max) => fill!(out, |a, b| unless_nan(a, b, b.simd_gt(a).select(b, a))),
-            Self::Plain(Op::Where) => fill!(out, |a, b, c| unless_nan(a, a, a.simd_eq(0.0).select(c, b))),
-            Self::Plain(Op::XLogY) => {
-                fill!(out, |a, b| a * lanes::ln((a.simd_eq(0.0) & b.simd_ge(0.0)).select(Lane::ONE, b)))
+    /// It may overwrite `spare`, which is as long as `out`.
+    pub fn run(self, out: &mut [Lane], args: [Rows; 3], spare: &mut [Lane]) {
+        let [a, b, c] = args;
+        match (self, a) {
+            (Self::MulAdd, _) => fill!(out, |a, b, c| a * b + c),
+            (Self::SubMul, _) => fill!(out, |a, b, c| (a - b) * c),
+            (Self::ExpMul, _) => {
+                multiply(spare, a, b);
+                lanes::exp(out, spare);
             }
-            Self::Plain(Op::Pow) => fill!(out, |a, b| pow(a, b)),
-            Self::Plain(op) => apart(|| {
-                for (idx, out) in out.iter_mut().enumerate() {
-                    *out = one_by_one(op, [a, b, c].map(|rows| rows.lane(idx)));
-                }
-            }),
+            (Self::ExpSquare, _) => {
+                let exponents = &mut *spare;
+                fill!(exponents, |a, b| a * (b * b));
+                lanes::exp(out, spare);
+            }
+            (Self::Plain(Op::Add), _) => fill!(out, |a, b| a + b),
+            (Self::Plain(Op::Sub), _) => fill!(out, |a, b| a - b),
+            (Self::Plain(Op::Mul), _) => multiply(out, a, b),
+            (Self::Plain(Op::Div), _) => fill!(out, |a, b| a / b),
+            (Self::Plain(Op::Chain), _) => fill!(out, |a, b| zero_if_nan(a * b)),
+            (Self::Plain(Op::Exp), Rows::Each(a)) => lanes::exp(out, a),
+            (Self::Plain(Op::Log), Rows::Each(a)) => lanes::ln(out, a),
+            (Self::Plain(Op::Sin), Rows::Each(a)) => lanes::sin(out, a),
+            (Self::Plain(Op::Cos), Rows::Each(a)) => lanes::cos(out, a),
+            (Self::Plain(Op::Erfc), Rows::Each(a)) => lanes::erfc(out, a, [1.0, 1.0], spare),
+            (Self::Plain(Op::Phi), Rows::Each(a)) => lanes::erfc(out, a, [0.5, -FRAC_1_SQRT_2], spare),
+            (Self::Plain(op), _) => rarer(op, out, args, spare),
         }
     }
+}
+
+#[inline(never)]
+fn rarer(op: Op, out: &mut [Lane], args: [Rows; 3], spare: &mut [Lane]) {
+    let [a, b, c] = args;
+    match (op, a) {
+        (Op::Hold, Rows::Each(a)) => out.copy_from_slice(a),
+        (Op::Sqrt, _) => fill!(out, |a| a.sqrt()),
+        (Op::Abs, _) => fill!(out, |a| a.abs()),
+        (Op::Positive, _) => fill!(out, |a| a.simd_gt(0.0).select(a, NAN)),
+        (Op::Turn, _) => fill!(out, |a, b| (a + b) - ((a + b).simd_gt(1.0) & Lane::ONE)),
+        (Op::Less, _) => fill!(out, |a, b| unless_nan(a, b, a.simd_lt(b) & Lane::ONE)),
+        (Op::LessEqual, _) => fill!(out, |a, b| unless_nan(a, b, a.simd_le(b) & Lane::ONE)),
+        (Op::Equal, _) => fill!(out, |a, b| unless_nan(a, b, a.simd_eq(b) & Lane::ONE)),
+        (Op::Min, _) => fill!(out, |a, b| unless_nan(a, b, b.simd_lt(a).select(b, a))),
+        (Op::Max, _) => fill!(out, |a, b| unless_nan(a, b, b.simd_gt(a).select(b, a))),
+        (Op::Where, _) => fill!(out, |a, b, c| unless_nan(a, a, a.simd_eq(0.0).select(c, b))),
+        (Op::Log1p, Rows::Each(a)) => ln_1p(out, a, spare),
+        (Op::XLogY, _) => {
+            let arguments = &mut *out;
+            fill!(arguments, |a, b| (a.simd_eq(0.0) & b.simd_ge(0.0)).select(Lane::ONE, b));
+            lanes::ln(spare, out);
+            multiply(out, a, Rows::Each(spare));
+        }
+        (Op::Pow, _) => pow(out, a, b, spare),
+        _ => out.iter_mut().enumerate().for_each(|(idx, out)| *out = one_by_one(op, args, idx)),
+    }
+}
+
+fn multiply(out: &mut [Lane], a: Rows, b: Rows) {
+    fill!(out, |a, b| a * b);
 }
 
 impl Rows<'_> {
@@ -122,6 +147,19 @@ pub fn sum(n_rows: usize, a: &[Lane], product: Option<(Op, &[Lane])>) -> f64 {
             if plain.is_nan() { add_up(n_rows, a, b, |a, b| zero_if_nan(a * b)) } else { plain }
         }
         Some((_, b)) => add_up(n_rows, a, b, |a, b| a * b),
+    }
+}
+
+/// The same for many points at once: adds one row's term for each to its total.
+#[inline(never)]
+pub fn accumulate(totals: &mut [Lane], a: Rows, product: Option<(Op, Rows)>) {
+    let n = totals.len();
+    match product {
+        None => with_lanes!(n; a => totals.iter_mut().zip(a).for_each(|(total, a)| *total += a)),
+        Some((Op::Mul, b)) => {
+            with_lanes!(n; a, b => totals.iter_mut().zip(a).zip(b).for_each(|((total, a), b)| *total += a * b))
+        }
+        Some((_, b)) => (0..n).for_each(|idx| totals[idx] += zero_if_nan(a.lane(idx) * b.lane(idx))),
     }
 }
 
@@ -153,21 +191,30 @@ fn unless_nan(a: Lane, b: Lane, value: Lane) -> Lane {
 }
 
 /// Corrects for the rounding of 1 + x to first order.
-#[inline(always)]
-fn ln_1p(x: Lane) -> Lane {
-    let rounded = x + 1.0;
-    lanes::ln(rounded) + zero_if_nan((x - (rounded - 1.0)) / rounded)
-}
-
-#[inline(always)]
-fn pow(base: Lane, exponent: Lane) -> Lane {
-    let log = exponent * lanes::ln(base);
-    // The relative error of exp(log) is |log| units in the last place.
-    if log.abs().simd_lt(128.0).all() { lanes::exp(log) } else { one_by_one(Op::Pow, [base, exponent, base]) }
+fn ln_1p(out: &mut [Lane], xs: &[Lane], rounded: &mut [Lane]) {
+    rounded.iter_mut().zip(xs).for_each(|(rounded, &x)| *rounded = x + 1.0);
+    lanes::ln(out, rounded);
+    for ((out, &x), &rounded) in out.iter_mut().zip(xs).zip(&*rounded) {
+        *out += zero_if_nan((x - (rounded - 1.0)) / rounded);
+    }
 }
 
 #[inline(never)]
-fn one_by_one(op: Op, args: [Lane; 3]) -> Lane {
-    let [a, b, c] = args.map(Lane::to_array);
+fn pow(out: &mut [Lane], base: Rows, exponent: Rows, logs: &mut [Lane]) {
+    match base {
+        Rows::Each(base) => lanes::ln(out, base),
+        Rows::Same(base) => out.fill(Lane::splat(base.ln())),
+    }
+    multiply(logs, exponent, Rows::Each(out));
+    lanes::exp(out, logs);
+    // The relative error of exp(log) is |log| units in the last place.
+    for (idx, _) in logs.iter().enumerate().filter(|(_, log)| !log.abs().simd_lt(128.0).all()) {
+        out[idx] = one_by_one(Op::Pow, [base, exponent, base], idx);
+    }
+}
+
+#[inline(never)]
+fn one_by_one(op: Op, args: [Rows; 3], idx: usize) -> Lane {
+    let [a, b, c] = args.map(|rows| rows.lane(idx).to_array());
     Lane::from_array(std::array::from_fn(|i| op.apply(a[i], b[i], c[i])))
 }

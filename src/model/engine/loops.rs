@@ -104,7 +104,7 @@ impl Builder<'_> {
         steps
     }
 
-    fn row_step(&self, step: &Planned, args: &[Source], out: usize) -> RowStep {
+    fn row_step(&mut self, step: &Planned, args: &[Source], out: usize) -> RowStep {
         let node = match step.what {
             Err(Exit::Store(_, offset)) => return RowStep::Store { rows: args[0], offset },
             Err(Exit::Reduce(node)) | Ok(node) => node,
@@ -123,7 +123,7 @@ impl Builder<'_> {
                 RowStep::Gather { registers, index: args[items.len()], out }
             }
             (Kind::Rank { sorted, .. }, _) => {
-                RowStep::Rank { sorted: self.sorted(sorted), value: args[1], out }
+                RowStep::Rank { ranking: self.ranking(sorted), value: args[1], out }
             }
             _ => RowStep::Sum { terms: args[0], product: None, out: self.register(node) },
         }

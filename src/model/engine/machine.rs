@@ -1,8 +1,10 @@
 //! Runs a tape. The machine owns all the scratch space, so a run allocates nothing.
 
+use super::batch::Batch;
 use super::kernels::{self, Rows};
-use super::tape::{Loop, RowStep, ScalarStep, Sorted, Source};
+use super::tape::{Loop, RowStep, ScalarStep, Source};
 use super::{Graph, Node, Tape};
+use crate::math::Points;
 use crate::math::lanes::{self, Lane, WIDTH};
 use std::ops::Range;
 use std::rc::Rc;
@@ -10,12 +12,21 @@ use std::rc::Rc;
 /// A dozen blocks of this many rows fit in the fastest cache.
 const BLOCK_ROWS: usize = 256;
 
+pub(super) type Block = Box<[Lane]>;
+
+pub(super) fn block(value: f64) -> Block {
+    vec![Lane::splat(value); BLOCK_ROWS / WIDTH].into()
+}
+
 #[derive(Clone)]
 pub struct Machine {
     tape: Rc<Tape>,
     scalars: Vec<f64>,
-    blocks: Vec<Box<[Lane]>>,
+    blocks: Vec<Block>,
+    spare: Block,
     outputs: Vec<f64>,
+    /// Made when first needed.
+    batch: Option<Batch>,
 }
 
 impl Machine {
@@ -24,8 +35,8 @@ impl Machine {
     }
 
     pub(super) fn running(tape: Rc<Tape>) -> Self {
-        let blocks = vec![vec![Lane::ZERO; BLOCK_ROWS / WIDTH].into(); tape.n_blocks];
-        Self { scalars: tape.scalars.clone(), blocks, outputs: vec![0.0; tape.n_outputs], tape }
+        let (blocks, outputs) = (vec![block(0.0); tape.n_blocks], vec![0.0; tape.n_outputs]);
+        Self { scalars: tape.scalars.clone(), blocks, spare: block(0.0), outputs, batch: None, tape }
     }
 
     /// Roughly the nanoseconds that a run takes.
@@ -39,13 +50,27 @@ impl Machine {
 
     /// Sets an input that keeps its value from run to run.
     pub fn set_input(&mut self, idx: usize, value: f64) {
-        self.scalars[idx] = value;
+        (self.scalars[idx], self.batch) = (value, None);
+    }
+
+    /// The outputs at each point. Their last bits may differ from those that `run` gives.
+    pub fn run_each(&mut self, points: &Points) -> Points {
+        let mut outputs = Points::zeros(self.tape.n_outputs, points.len());
+        for some in points.batches(BLOCK_ROWS) {
+            if points.dim() > 0 && Batch::suits(&self.tape, some.len()) {
+                let batch = self.batch.get_or_insert_with(|| Batch::new(&self.tape, &self.scalars));
+                batch.run(&self.tape, &points[some.clone()], points.dim(), &mut outputs[some]);
+            } else {
+                some.for_each(|idx| outputs[idx].copy_from_slice(self.run(&points[idx])));
+            }
+        }
+        outputs
     }
 
     /// The outputs one after another, a vector taking as many places as it has rows. `inputs` may
     /// be fewer than the tape has; the rest keep their values, which begin as zero.
     pub fn run(&mut self, inputs: &[f64]) -> &[f64] {
-        let Self { tape, scalars, blocks, outputs } = self;
+        let Self { tape, scalars, blocks, spare, outputs, .. } = self;
         scalars[..inputs.len()].copy_from_slice(inputs);
         for stage in &tape.stages {
             for step in &stage.steps {
@@ -54,13 +79,13 @@ impl Machine {
                         scalars[out as usize] =
                             op.apply(scalars[a as usize], scalars[b as usize], scalars[c as usize]);
                     }
-                    ScalarStep::Rank { sorted, value, out } => {
-                        scalars[out as usize] = rank(tape, sorted, scalars[value as usize]);
+                    ScalarStep::Rank { ranking, value, out } => {
+                        scalars[out as usize] = tape.rankings[ranking].rank(scalars[value as usize]);
                     }
                 }
             }
             for row_loop in &stage.loops {
-                run_loop(tape, row_loop, scalars, blocks, outputs);
+                run_loop(tape, row_loop, scalars, blocks, spare, outputs);
             }
         }
         for &(place, register) in &tape.scalar_outputs {
@@ -70,11 +95,13 @@ impl Machine {
     }
 }
 
+#[inline(never)]
 fn run_loop(
     tape: &Tape,
     row_loop: &Loop,
     scalars: &mut [f64],
-    blocks: &mut [Box<[Lane]>],
+    blocks: &mut [Block],
+    spare: &mut [Lane],
     outputs: &mut [f64],
 ) {
     let mut first_row = 0;
@@ -87,7 +114,7 @@ fn run_loop(
                 RowStep::Map { kernel, args: [a, b, c], out } => {
                     let mut block = std::mem::take(&mut blocks[out]);
                     let rows = |source| window.rows(source, scalars, blocks);
-                    kernel.run(&mut block[..n_lanes], [rows(a), rows(b), rows(c)]);
+                    kernel.run(&mut block[..n_lanes], [rows(a), rows(b), rows(c)], &mut spare[..n_lanes]);
                     blocks[out] = block;
                 }
                 RowStep::Sum { terms, product, out } => {
@@ -98,8 +125,8 @@ fn run_loop(
                 RowStep::Gather { ref registers, index, out } => {
                     window.look_up(index, blocks, out, |position| scalars[registers[position as usize]]);
                 }
-                RowStep::Rank { sorted, value, out } => {
-                    window.look_up(value, blocks, out, |x| rank(tape, sorted, x))
+                RowStep::Rank { ranking, value, out } => {
+                    window.look_up(value, blocks, out, |x| tape.rankings[ranking].rank(x))
                 }
                 RowStep::Scatter { terms, index, ref out } => {
                     let sums = &mut scalars[out.clone()];
@@ -130,7 +157,7 @@ struct Window<'t> {
 
 impl<'t> Window<'t> {
     #[inline(always)]
-    fn rows(&self, source: Source, scalars: &[f64], blocks: &'t [Box<[Lane]>]) -> Rows<'t> {
+    fn rows(&self, source: Source, scalars: &[f64], blocks: &'t [Block]) -> Rows<'t> {
         match source {
             Source::Scalar(register) => Rows::Same(scalars[register]),
             _ => Rows::Each(self.vector(source, blocks)),
@@ -138,7 +165,7 @@ impl<'t> Window<'t> {
     }
 
     #[inline(always)]
-    fn vector(&self, source: Source, blocks: &'t [Box<[Lane]>]) -> &'t [Lane] {
+    fn vector(&self, source: Source, blocks: &'t [Block]) -> &'t [Lane] {
         match source {
             Source::Column(idx) => &self.tape.columns[idx][self.lanes.clone()],
             Source::Block(idx) => &blocks[idx][..self.lanes.len()],
@@ -146,16 +173,11 @@ impl<'t> Window<'t> {
         }
     }
 
-    fn look_up(&self, keys: Source, blocks: &mut [Box<[Lane]>], out: usize, find: impl Fn(f64) -> f64) {
+    fn look_up(&self, keys: Source, blocks: &mut [Block], out: usize, find: impl Fn(f64) -> f64) {
         let mut block = std::mem::take(&mut blocks[out]);
         for (lane, keys) in block.iter_mut().zip(self.vector(keys, blocks)) {
             *lane = Lane::from_array(keys.to_array().map(&find));
         }
         blocks[out] = block;
     }
-}
-
-fn rank(tape: &Tape, sorted: Sorted, value: f64) -> f64 {
-    let column = &lanes::flatten(&tape.columns[sorted.column])[..sorted.len];
-    if value.is_nan() { value } else { column.partition_point(|&x| x < value) as f64 }
 }

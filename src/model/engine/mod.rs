@@ -15,6 +15,7 @@
 //! assert_eq!(machine.run(&[2.0]), [2.0, -6.0]);
 //! ```
 
+mod batch;
 mod derivative;
 mod expr;
 mod graph;
@@ -22,6 +23,7 @@ mod kernels;
 mod loops;
 mod machine;
 mod op;
+mod ranking;
 mod rows;
 mod tape;
 

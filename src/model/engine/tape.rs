@@ -6,6 +6,7 @@
 
 use super::kernels::Kernel;
 use super::loops::Exit;
+use super::ranking::Ranking;
 use super::{Graph, Kind, Node, Op};
 use crate::math::lanes::Lane;
 use std::collections::{BTreeMap, HashMap};
@@ -17,6 +18,7 @@ pub struct Tape {
     /// The scalar registers before a run: the inputs, then constants among the rest.
     pub(super) scalars: Vec<f64>,
     pub(super) columns: Vec<Rc<[Lane]>>,
+    pub(super) rankings: Vec<Ranking>,
     pub(super) n_blocks: usize,
     pub(super) n_outputs: usize,
     /// For each scalar output, its place among the outputs and its register.
@@ -33,13 +35,7 @@ pub(super) struct Stage {
 
 pub(super) enum ScalarStep {
     Apply { op: Op, args: [u32; 3], out: u32 },
-    Rank { sorted: Sorted, value: u32, out: u32 },
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Sorted {
-    pub column: usize,
-    pub len: usize,
+    Rank { ranking: usize, value: u32, out: u32 },
 }
 
 pub(super) struct Loop {
@@ -57,7 +53,7 @@ pub(super) enum Source {
 pub(super) enum RowStep {
     Map { kernel: Kernel, args: [Source; 3], out: usize },
     Gather { registers: Vec<usize>, index: Source, out: usize },
-    Rank { sorted: Sorted, value: Source, out: usize },
+    Rank { ranking: usize, value: Source, out: usize },
     Sum { terms: Source, product: Option<(Op, Source)>, out: usize },
     Scatter { terms: Source, index: Source, out: std::ops::Range<usize> },
     Store { rows: Source, offset: usize },
@@ -66,14 +62,12 @@ pub(super) enum RowStep {
 impl Tape {
     /// The program that computes `outputs` from `inputs`, which may be any scalar nodes.
     pub fn new(graph: &Graph, inputs: &[Node], outputs: &[Node]) -> Self {
-        Builder { graph, folds_data: true, tape: Self::default(), sources: HashMap::new() }
-            .build(inputs, outputs)
+        Builder::new(graph, true).build(inputs, outputs)
     }
 
     /// The program for a node that depends on data alone, whose values other tapes take as given.
     pub(super) fn of_data(graph: &Graph, node: Node) -> Self {
-        Builder { graph, folds_data: false, tape: Self::default(), sources: HashMap::new() }
-            .build(&[], &[node])
+        Builder::new(graph, false).build(&[], &[node])
     }
 }
 
@@ -83,9 +77,15 @@ pub(super) struct Builder<'g> {
     pub tape: Tape,
     /// Where each scalar and each column is. Blocks belong to one loop, and are kept by it.
     pub sources: HashMap<Node, Source>,
+    /// The place of each sorted column among the tape's rankings.
+    rankings: HashMap<Node, usize>,
 }
 
-impl Builder<'_> {
+impl<'g> Builder<'g> {
+    fn new(graph: &'g Graph, folds_data: bool) -> Self {
+        Self { graph, folds_data, tape: Tape::default(), sources: HashMap::new(), rankings: HashMap::new() }
+    }
+
     fn build(mut self, inputs: &[Node], outputs: &[Node]) -> Tape {
         let graph = self.graph;
         for &input in inputs {
@@ -155,8 +155,13 @@ impl Builder<'_> {
         idx
     }
 
-    pub(super) fn sorted(&self, column: Node) -> Sorted {
-        Sorted { column: self.register(column), len: self.graph.len(column).unwrap_or(0) }
+    pub(super) fn ranking(&mut self, sorted: Node) -> usize {
+        *self.rankings.entry(sorted).or_insert_with(|| {
+            self.tape
+                .rankings
+                .push(Ranking::new(self.graph.lanes(sorted), self.graph.len(sorted).unwrap_or(1)));
+            self.tape.rankings.len() - 1
+        })
     }
 
     fn add_scalar(&mut self, node: Node, kind: Kind, stage: usize) {
@@ -174,7 +179,7 @@ impl Builder<'_> {
             Kind::Rank { sorted, value } => {
                 self.tape.cost += 20.0;
                 ScalarStep::Rank {
-                    sorted: self.sorted(sorted),
+                    ranking: self.ranking(sorted),
                     value: self.register(value) as u32,
                     out: out as u32,
                 }
@@ -192,7 +197,7 @@ pub(super) fn row_cost(kernel: Kernel) -> f64 {
         Kernel::Plain(Div | Sqrt | Min | Max | Less | LessEqual | Equal | Where) => 0.6,
         Kernel::MulAdd | Kernel::SubMul => 0.3,
         Kernel::ExpMul | Kernel::ExpSquare | Kernel::Plain(Exp | Log | Log1p | XLogY | Sin | Cos) => 2.0,
-        Kernel::Plain(Pow | Sign | Floor) => 5.0,
+        Kernel::Plain(Pow | Erfc | Phi | Sign | Floor) => 5.0,
         Kernel::Plain(GammaLower | GammaUpper | BetaLower) => 150.0,
         Kernel::Plain(_) => 20.0,
     }
