@@ -2,7 +2,7 @@
 
 use super::film::{Film, Frame, State};
 use super::parts::kernel::Particles;
-use super::{Done, Failure, Host, Inference, Job, Pause, Progress, Settings};
+use super::{Failure, Host, Inference, Pause, Progress, Settings};
 use crate::math::Points;
 use crate::model::{Model, Target, quoted_list};
 use futures::channel::oneshot;
@@ -90,14 +90,6 @@ impl Camera {
 }
 
 impl Host for Camera {
-    fn n_helpers(&self) -> usize {
-        0
-    }
-
-    fn delegate(&self, _: usize, _: Vec<Job>) -> LocalBoxFuture<'static, Done> {
-        unreachable!("a camera has no helpers")
-    }
-
     fn pause(&self, progress: &dyn Fn() -> Progress) -> Option<LocalBoxFuture<'static, ()>> {
         (self.pause)(progress().share)
     }

@@ -26,4 +26,4 @@ pub use settings::{Choices, Setting, Settings};
 pub use task::{Done, Job, Pause, Site};
 
 use run::Run;
-use task::Task;
+use task::{Skill, Task};

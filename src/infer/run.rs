@@ -2,7 +2,7 @@
 
 use super::camera::Camera;
 use super::methods::auto::{self, Reference};
-use super::task::Performer;
+use super::task::unpack;
 use super::{Done, Failure, Job, Method, Outcome, Settings, Site, Task, check};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
@@ -18,9 +18,13 @@ use std::task::Poll;
 /// What a run borrows from the program around it.
 pub trait Host {
     /// How many other workers there are. It does not change during a run.
-    fn n_helpers(&self) -> usize;
+    fn n_helpers(&self) -> usize {
+        0
+    }
     /// Sends the jobs at once to a helper, which performs them on its own `Site` for this run.
-    fn delegate(&self, helper: usize, jobs: Vec<Job>) -> LocalBoxFuture<'static, Done>;
+    fn delegate(&self, _helper: usize, _jobs: Vec<Job>) -> LocalBoxFuture<'static, Done> {
+        unreachable!("this host has no helpers")
+    }
     /// Called every millisecond or so of work. See `Pause`.
     fn pause(&self, progress: &dyn Fn() -> Progress) -> Option<LocalBoxFuture<'static, ()>>;
     /// Offers some draws of the parameters as they stand so far. They cost nothing unless they are asked for.
@@ -166,29 +170,34 @@ impl Run {
         n_units: usize,
         mut make: impl FnMut(usize, Rng) -> T,
     ) -> Vec<T::Output> {
-        let jobs = (0..n_units)
-            .map(|unit| Job { unit, work: make(unit, random::fork(&mut self.rng)).into() })
-            .collect();
-        let outputs = self.share_out(jobs, T::PERFORMER).await;
+        let n_workers = (self.host.n_helpers() + 1).min(n_units).max(1);
+        let (mut own, mut shares): (_, Vec<Vec<Job>>) =
+            (Vec::new(), (1..n_workers).map(|_| Vec::new()).collect());
+        for unit in 0..n_units {
+            let task = make(unit, random::fork(&mut self.rng));
+            match unit % n_workers {
+                0 => own.push((unit, task)),
+                worker => shares[worker - 1].push(Job::new(unit, &task)),
+            }
+        }
+        let delegated = self.delegate(shares);
+        let (mut outputs, n_own) = (Vec::new(), own.len());
+        for (idx, (unit, task)) in own.into_iter().enumerate() {
+            self.site.begin(unit, (idx, n_own));
+            outputs.push(self.site.boxed(task).await);
+        }
+        let done = delegated.await;
+        done.iter().for_each(|done| self.tally += done.tally);
+        for unit in (0..n_units).filter(|unit| unit % n_workers > 0) {
+            outputs.insert(unit, unpack(&done[unit % n_workers - 1].outputs[unit / n_workers]));
+        }
         outputs
-            .iter()
-            .map(|bytes| postcard::from_bytes(bytes).expect("every worker is of one build"))
-            .collect()
     }
 
-    async fn share_out(&mut self, jobs: Vec<Job>, performer: Performer) -> Vec<serde_bytes::ByteBuf> {
-        let (n_jobs, n_workers) = (jobs.len(), self.host.n_helpers() + 1);
-        let mut shares: Vec<Vec<Job>> = (0..n_workers.min(n_jobs)).map(|_| Vec::new()).collect();
-        jobs.into_iter().for_each(|job| shares[job.unit % n_workers].push(job));
-        let mut shares = shares.into_iter();
-        let own = shares.next().unwrap_or_default();
-        let delegated = join_all(shares.enumerate().map(|(helper, jobs)| self.host.delegate(helper, jobs)));
-        let own = self.site.perform_by(performer, own).await;
-        let mut done: Vec<Done> = [own].into_iter().chain(delegated.await).collect();
-        done.iter().for_each(|done| self.tally += done.tally);
-        (0..n_jobs)
-            .map(|unit| std::mem::take(&mut done[unit % n_workers].outputs[unit / n_workers]))
-            .collect()
+    /// Sends each helper its share at once.
+    fn delegate(&self, shares: Vec<Vec<Job>>) -> LocalBoxFuture<'static, Vec<Done>> {
+        join_all(shares.into_iter().enumerate().map(|(helper, jobs)| self.host.delegate(helper, jobs)))
+            .boxed_local()
     }
 
     /// The effective draws wanted of every quantity, given what the method aims for by default.

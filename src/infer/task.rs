@@ -1,84 +1,67 @@
 //! A unit of work, and the place where it is done.
 
-use super::Host;
 use super::camera::Camera;
-use super::methods::{ensemble, map, metropolis, nested, nuts, tempering};
-use super::parts::{bridge, climb, importance, scout, smc};
+use super::{Host, METHODS};
 use crate::math::Points;
 use crate::model::{Density, Tally, Target};
 use futures::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::any::Any;
+use serde_bytes::ByteBuf;
+use std::any::{Any, type_name};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-/// Carries all that it needs, its random stream included.
-pub(super) trait Task: Listed {
+/// Carries all that it needs, its random stream included. A method lists its own in `Method::tasks`.
+pub(super) trait Task: Serialize + DeserializeOwned + 'static {
     type Output: Serialize + DeserializeOwned;
     async fn perform(self, site: &mut Site) -> Self::Output;
 }
 
-/// Performs work, and gives its output as bytes.
-pub(super) type Performer = fn(Work, &mut Site) -> LocalBoxFuture<'_, postcard::Result<Vec<u8>>>;
-
-pub(super) trait Listed: Into<Work> {
-    /// For this kind of work alone, so that a program links only the tasks of its own methods. Each task
-    /// also stays a function of its own, which a browser can optimise the sooner.
-    const PERFORMER: Performer;
+/// How a helper performs one kind of task, from bytes to bytes.
+pub(super) struct Skill {
+    name: fn() -> &'static str,
+    perform: for<'s> fn(&[u8], &'s mut Site) -> LocalBoxFuture<'s, ByteBuf>,
 }
 
-macro_rules! tasks {
-    ($($module:ident::$name:ident),* $(,)?) => {
-        #[derive(Serialize, Deserialize)]
-        pub(super) enum Work {
-            $($name(Box<$module::$name>)),*
+impl Skill {
+    pub const fn of<T: Task>() -> Self {
+        Self {
+            name: type_name::<T>,
+            perform: |bytes, site| {
+                let task: T = unpack(bytes);
+                Box::pin(async { pack(&site.boxed(task).await) })
+            },
         }
-
-        $(impl From<$module::$name> for Work {
-            fn from(task: $module::$name) -> Self {
-                Self::$name(task.into())
-            }
-        })*
-
-        $(impl Listed for $module::$name {
-            const PERFORMER: Performer = |work, site| {
-                let Work::$name(task) = work else { unreachable!("a round has one kind of work") };
-                Box::pin(async { postcard::to_stdvec(&task.perform(site).await) })
-            };
-        })*
-
-        const ANY_PERFORMER: Performer = |work, site| match work {
-            $(Work::$name(_) => $module::$name::PERFORMER(work, site)),*
-        };
-    };
+    }
 }
 
-tasks! {
-    smc::Explore,
-    climb::Climb,
-    importance::Weigh,
-    scout::Scout,
-    bridge::Evaluate,
-    map::Search,
-    ensemble::MoveWalkers,
-    metropolis::Walk,
-    nuts::Glide,
-    tempering::Temper,
-    nested::Nest,
+fn pack(value: &impl Serialize) -> ByteBuf {
+    postcard::to_stdvec(value).expect("tasks and their outputs are plain data").into()
 }
 
-/// A task with its place in its round. A given place always goes to the same worker.
+pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("every worker is of one build")
+}
+
+/// A task on its way to a helper, with its place in its round. A given place always goes to the same worker.
 #[derive(Serialize, Deserialize)]
 pub struct Job {
-    pub(super) unit: usize,
-    pub(super) work: Work,
+    unit: usize,
+    skill: String,
+    task: ByteBuf,
+}
+
+impl Job {
+    pub(super) fn new<T: Task>(unit: usize, task: &T) -> Self {
+        Self { unit, skill: type_name::<T>().to_owned(), task: pack(task) }
+    }
 }
 
 /// The outputs of one worker's jobs, in order.
 #[derive(Serialize, Deserialize)]
 pub struct Done {
-    pub(super) outputs: Vec<serde_bytes::ByteBuf>,
+    pub(super) outputs: Vec<ByteBuf>,
     pub(super) tally: Tally,
 }
 
@@ -146,17 +129,25 @@ impl Site {
     }
 
     pub async fn perform(&mut self, jobs: Vec<Job>) -> Done {
-        self.perform_by(ANY_PERFORMER, jobs).await
-    }
-
-    pub(super) async fn perform_by(&mut self, performer: Performer, jobs: Vec<Job>) -> Done {
-        let (mut outputs, n_jobs) = (Vec::new(), jobs.len());
-        self.next_pause = 0;
-        for (idx, job) in jobs.into_iter().enumerate() {
-            (self.unit, self.place) = (job.unit, (idx, n_jobs));
-            outputs.push(performer(job.work, self).await.expect("outputs are plain data").into());
+        let mut outputs = Vec::new();
+        for (idx, job) in jobs.iter().enumerate() {
+            let mut skills = METHODS.iter().flat_map(|method| method.tasks);
+            let skill = skills.find(|skill| (skill.name)() == job.skill).expect("a method lists this task");
+            self.begin(job.unit, (idx, jobs.len()));
+            outputs.push((skill.perform)(&job.task, self).await);
         }
         Done { outputs, tally: self.target.tally.take() }
+    }
+
+    /// `place` is the index of the unit among this site's share of the round, and the size of that share.
+    pub(super) fn begin(&mut self, unit: usize, place: (usize, usize)) {
+        (self.unit, self.place, self.next_pause) = (unit, place, 0);
+    }
+
+    /// Each task stays a function of its own, which a browser can optimise the sooner.
+    #[inline(never)]
+    pub(super) fn boxed<T: Task>(&mut self, task: T) -> LocalBoxFuture<'_, T::Output> {
+        Box::pin(task.perform(self))
     }
 
     /// Tasks call this often, with the share of their work that is done. It usually returns at once.
@@ -180,9 +171,18 @@ impl Site {
         points: &Points,
         share: f64,
     ) -> Vec<Density> {
+        self.evaluate(|batch| target.densities(batch), points, share).await
+    }
+
+    pub(super) async fn evaluate(
+        &mut self,
+        mut at_each: impl FnMut(&Points) -> Vec<Density>,
+        points: &Points,
+        share: f64,
+    ) -> Vec<Density> {
         let mut densities = Vec::with_capacity(points.len());
         for batch in points.batches(self.evaluations_per_pause as usize) {
-            densities.extend(target.densities(&points.part(batch)));
+            densities.extend(at_each(&points.part(batch)));
             self.breathe(share).await;
         }
         densities

@@ -1,12 +1,14 @@
 //! Elementary functions over a block of numbers, four at a time.
 //!
-//! Each reduces its arguments in one pass and evaluates a Chebyshev-fitted polynomial in another. A processor
-//! overlaps the short steps of several passes far better than the long steps of one. They are good to two units in
+//! Each reduces its arguments in one pass and evaluates a polynomial in another. A processor
+//! overlaps the short steps of two passes far better than the long steps of one. They are good to two units in
 //! the last place, and `erfc` to six. Arguments outside the reduction's range go to `libm`. No kernel fuses a
 //! multiply with an add, so every processor and browser gives the same bits.
 
 use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LOG2_E};
 use std::ops::Range;
+use std::sync::LazyLock;
+use wide::u64x4;
 
 pub type Lane = wide::f64x4;
 pub const WIDTH: usize = 4;
@@ -30,19 +32,13 @@ const FINER_PI: [f64; 5] = [
     3.2892513872648515e-26,
 ];
 
-/// (exp r − 1 − r) / r² for |r| ≤ ln 2 / 2.
-const EXP: [f64; 10] = [
-    0.5000000000000001,
-    0.16666666666666669,
-    0.04166666666662413,
-    0.008333333333330062,
-    0.0013888888917213717,
-    0.00019841269863053618,
-    2.4801521295954376e-5,
-    2.7557268459997064e-6,
-    2.7620088445409746e-7,
-    2.510038549551032e-8,
-];
+/// (exp r − 1 − r) / r² for |r| ≤ ln 2 / 512.
+const EXP: [f64; 3] = [1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0];
+/// What to add to the bits of 2ⁿ (1 + j / 256) to make those of 2ⁿ 2^(j / 256).
+static CURVATURES: LazyLock<[u64; 256]> = LazyLock::new(|| {
+    let curvature = |x: f64| libm::exp2(x).to_bits().wrapping_sub((1.0 + x).to_bits());
+    std::array::from_fn(|j| curvature(j as f64 / 256.0))
+});
 /// (2 atanh(s) / s − 2) / s² as a polynomial in s².
 const ATANH: [f64; 7] = [
     0.666666666666667,
@@ -96,25 +92,41 @@ pub fn exp(out: &mut [Lane], xs: &[Lane]) {
     // The power of two is built 2⁵⁴ times too large, so that it stays normal down to where the result is zero.
     // The far wings of a peak underflow all the time, so they must not take the slow path.
     const HIGHEST: f64 = 670.0;
-    let [lowest, highest, log2_e, rounder, ln_2, rest_of_ln_2, one, correction] =
-        splat(&[-746.5, HIGHEST, LOG2_E, ROUNDER + 1077.0, LN_2[0], LN_2[1], 1.0, f64::EPSILON / 4.0]);
-    for (r, &x) in out.iter_mut().zip(xs) {
-        let x = x.fast_max(lowest);
-        let k = (x * log2_e + rounder) - rounder;
-        *r = (x - k * ln_2) - k * rest_of_ln_2;
-    }
-    let (coefficients, mut are_usual) = (splat(&EXP), ALL);
-    for r in &mut *out {
-        *r += polynomial(*r, coefficients) * (*r * *r);
-    }
-    for (y, &x) in out.iter_mut().zip(xs) {
+    const BIAS: f64 = 1023.0 + 54.0;
+    let [lowest, highest, steps_per_unit, rounder, step, rest_of_step, correction] = splat(&[
+        -BIAS / LOG2_E,
+        HIGHEST,
+        256.0 * LOG2_E,
+        ROUNDER + 256.0 * BIAS,
+        LN_2[0] / 256.0,
+        LN_2[1] / 256.0,
+        f64::EPSILON / 4.0,
+    ]);
+    let mut are_usual = ALL;
+    for (shifted, &x) in out.iter_mut().zip(xs) {
         are_usual &= x.simd_lt(highest);
-        let power = Lane::from_bits((x.fast_max(lowest) * log2_e + rounder).to_bits() << 52u32);
-        *y = (*y + one) * correction * power;
+        *shifted = x.fast_max(lowest) * steps_per_unit + rounder;
+    }
+    let (coefficients, curvatures) = (splat(&EXP), &*CURVATURES);
+    for (y, &x) in out.iter_mut().zip(xs) {
+        let k = *y - rounder;
+        let r = (x.fast_max(lowest) - k * step) - k * rest_of_step;
+        let bits: &[u64; WIDTH] = wide::bytemuck::cast_ref(y);
+        let curvature = u64x4::from(std::array::from_fn(|idx| curvatures[usize::from(bits[idx] as u8)]));
+        let power = Lane::from_bits((y.to_bits() << 44u32) + curvature);
+        *y = (power + power * (r + r * r * polynomial(r, coefficients))) * correction;
     }
     if !are_usual.all() {
         mend(out, xs, f64::NEG_INFINITY..HIGHEST, libm::exp);
     }
+}
+
+/// exp(x + `shift`) for each of some plain numbers.
+pub fn exp_each(xs: &[f64], shift: f64) -> Vec<f64> {
+    let shifted: Vec<Lane> = packed(xs).map(|x| x + shift).collect();
+    let mut out = shifted.clone();
+    exp(&mut out, &shifted);
+    flatten(&out)[..xs.len()].to_vec()
 }
 
 #[inline(never)]

@@ -12,6 +12,7 @@ mod pacer;
 mod peer;
 mod pool;
 mod protocol;
+mod rehearsal;
 
 pub use catalogue::{MethodCard, SettingCard};
 pub use client::Client;
@@ -31,7 +32,9 @@ pub const MAX_WORKERS: usize = 8;
 pub fn serve() {
     std::panic::set_hook(Box::new(|panic| reply(&Reply::Broken(protocol::crash(&panic.to_string())))));
     let (mut lead, mut helper) = (lead::Lead::default(), helper::Helper::default());
+    let rehearsal = rehearsal::begin();
     let listener = EventListener::new(&scope(), "message", move |event| {
+        rehearsal.abort();
         match protocol::unpack(event.unchecked_ref::<MessageEvent>().data()) {
             Ok(Request::Fit(order)) => lead.start(order),
             Ok(Request::Cancel(run)) => lead.cancel(run),

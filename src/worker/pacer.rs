@@ -38,7 +38,14 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn new() -> Self {
-        Self { throttle: Throttle::new(20.0), channel: MessageChannel::new().expect("workers have channels") }
+        Self::every(20.0)
+    }
+
+    pub fn every(period_ms: f64) -> Self {
+        Self {
+            throttle: Throttle::new(period_ms),
+            channel: MessageChannel::new().expect("workers have channels"),
+        }
     }
 
     /// A turn of the event loop, if one is due.

@@ -81,8 +81,11 @@ fn scalar_functions_match_libm() {
     for (formula, op, reference) in FUNCTIONS {
         let model = compile(&format!("a ~ flat()\nb ~ flat()\nf = {formula}"), &Table::default());
         let mut machine = model.quantity_machine();
-        for [a, b] in awkward_pairs() {
+        let mut points = credence::math::Points::new(2);
+        awkward_pairs().iter().for_each(|pair| points.push(pair));
+        for ([a, b], together) in awkward_pairs().into_iter().zip(machine.run_each(&points).iter()) {
             assert_agrees(op, [a, b], machine.run(&[a, b])[2], reference(a, b));
+            assert_agrees(op, [a, b], together[2], reference(a, b));
         }
     }
 }
@@ -97,7 +100,7 @@ fn kernels_match_libm() {
 
 #[test]
 fn inner_kernels_match_their_scalar_steps() {
-    for op in [Op::Positive, Op::Chain, Op::XLogY, Op::LogAdd, Op::LogPhi, Op::Digamma] {
+    for op in [Op::Positive, Op::Chain, Op::XLogY, Op::LogAdd, Op::Turn, Op::Phi, Op::LogPhi, Op::Digamma] {
         check_kernel(op, |a, b| op.apply(a, b, a));
     }
 }

@@ -1,6 +1,7 @@
 //! Random formulas against a plain evaluation, which checks simplification, fusion and block reuse.
 
 use crate::support::*;
+use credence::math::Points;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -108,5 +109,11 @@ proptest! {
         let ln_scale = (sd * std::f64::consts::TAU.sqrt()).ln();
         let term = |row: usize| expected[row] + x[row] - 0.5 * ((y[row] - expected[row]) / sd).powi(2) - ln_scale;
         assert_close(model.likelihood_machine().run(&PARAMETERS)[0], (0..len).map(term).sum(), 1e-10, &text);
+
+        let (mut machine, mut points) = (model.likelihood_machine(), Points::new(PARAMETERS.len()));
+        (0..len + 9).for_each(|idx| points.push(&PARAMETERS.map(|value| value + (value * idx as f64).sin())));
+        for (point, together) in points.iter().zip(machine.run_each(&points).iter()) {
+            assert_close(together[0], machine.run(point)[0], 1e-10, &text);
+        }
     }
 }

@@ -4,9 +4,15 @@
 //! from that. In many dimensions it uses NUTS for the draws and a bridge for the evidence.
 
 use super::{Method, nuts};
+use crate::infer::parts::bridge::Evaluate;
+use crate::infer::parts::climb::Climb;
+use crate::infer::parts::importance::Weigh;
+use crate::infer::parts::scout::Scout;
+use crate::infer::parts::smc::Explore;
+use crate::infer::parts::survey;
 use crate::infer::parts::weighing::Weighing;
 use crate::infer::run::Endless;
-use crate::infer::{Estimate, Failure, Outcome, Peak, Run, Sample};
+use crate::infer::{Estimate, Failure, Outcome, Peak, Run, Sample, Skill};
 use crate::math::Points;
 use std::rc::Rc;
 
@@ -16,6 +22,13 @@ pub static METHOD: Method = Method {
     help: "Finds every mode, and gives the posterior and the evidence. It needs no settings.",
     settings: &[],
     is_sampler: true,
+    tasks: &[
+        Skill::of::<Explore>(),
+        Skill::of::<Climb>(),
+        Skill::of::<Weigh>(),
+        Skill::of::<Scout>(),
+        Skill::of::<Evaluate>(),
+    ],
     run: |run| Box::pin(auto(run)),
 };
 
@@ -37,7 +50,7 @@ async fn auto(run: &mut Run) -> Endless {
         gliding = Some((sampler, outcome));
     }
     let default = if run.target.cost() < 2e4 { DEFAULT_ESS } else { DEFAULT_ESS / 3.0 };
-    let mut weighing = Weighing::start(run).await?;
+    let mut weighing = Weighing::start(run, survey::first_size(dim)).await?;
     let mut outcome = weighing.extend(run, run.goal(default)).await?;
     if !outcome.troubles.is_empty() && is_smooth && !weighing.may_miss_modes() {
         // A posterior can be too curved for a mixture and still easy to follow by its gradient.
@@ -82,7 +95,7 @@ impl Reference {
             return Ok(());
         }
         let asked = run.settings.ess.take();
-        let mut weighing = Weighing::start(run).await?;
+        let mut weighing = Weighing::start(run, survey::first_size(run.target.dim().div_ceil(2))).await?;
         let outcome = weighing.extend(run, 2000.0).await?;
         run.settings.ess = asked;
         let (Some(sample), Some(peak)) = (outcome.sample, outcome.peak) else { return Ok(()) };

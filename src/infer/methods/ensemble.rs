@@ -13,7 +13,7 @@ use crate::infer::parts::cluster::{Detail, cluster};
 use crate::infer::parts::kernel::{Particles, Proposals, Trial};
 use crate::infer::parts::mixture::Mixture;
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Run, Setting, Site, Task};
+use crate::infer::{Choices, Details, Run, Setting, Site, Skill, Task};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::model::Target;
@@ -27,6 +27,7 @@ pub static METHOD: Method = Method {
     help: "Walkers that step by each other's positions. Good for one mode in a few dimensions. No evidence.",
     settings: &[WALKERS, ENSEMBLES, STEPS, BURN_IN, THIN, MOVES, START],
     is_sampler: true,
+    tasks: &[Skill::of::<MoveWalkers>()],
     run: |run| Box::pin(ensemble(run)),
 };
 

@@ -20,6 +20,7 @@ pub static METHOD: Method = Method {
     help: "The classical fit, by Levenberg-Marquardt. Its errors are right only if the posterior is close to Gaussian.",
     settings: &[],
     is_sampler: false,
+    tasks: &[],
     run: |run| Box::pin(least_squares(run)),
 };
 

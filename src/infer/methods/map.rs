@@ -2,11 +2,11 @@
 
 use super::Method;
 use crate::infer::parts::climb::{self, Summit};
-use crate::infer::parts::evolution::Evolution;
+use crate::infer::parts::evolution::evolve;
 use crate::infer::parts::survey::{self, Survey, nowhere_possible};
 use crate::infer::parts::{levenberg, smc};
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Failure, Outcome, Run, Setting, Site, Task};
+use crate::infer::{Choices, Details, Failure, Outcome, Run, Setting, Site, Skill, Task};
 use crate::math::random::{self, Rng};
 use crate::model::Residuals;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ pub static METHOD: Method = Method {
     help: "The single most probable set of values, by a global search. It gives no uncertainties.",
     settings: &[SEARCH, BUDGET],
     is_sampler: false,
+    tasks: &[Skill::of::<Search>()],
     run: |run| Box::pin(map(run)),
 };
 
@@ -132,14 +133,7 @@ impl Task for Search {
         };
         let starts = smc::possible_draws(site, &mut target, &mut self.rng, n_starts).await?.0.points;
         let point = match self.kind {
-            Kind::Evolution => {
-                let mut evolution = Evolution::new(&mut target, starts);
-                for idx in n_starts..self.budget {
-                    evolution.step(&mut target, &mut self.rng);
-                    site.breathe(idx as f64 / self.budget as f64).await;
-                }
-                evolution.best().to_vec()
-            }
+            Kind::Evolution => evolve(site, starts, self.budget / n_starts, &mut self.rng).await,
             Kind::Annealing => self.anneal(site, starts[0].to_vec()).await,
             Kind::Ascent | Kind::LeastSquares => {
                 let mut residuals =

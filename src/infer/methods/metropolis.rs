@@ -6,7 +6,7 @@ use super::auto::Reference;
 use crate::infer::parts::chains::{self, CHAINS, Chains, START, STEPS, Starts, THIN, Trace};
 use crate::infer::parts::laplace;
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Run, Setting, Site, Task, TuningCycle};
+use crate::infer::{Choices, Details, Run, Setting, Site, Skill, Task, TuningCycle};
 use crate::math::random::{self, Rng};
 use crate::math::stats::r_hat;
 use crate::math::{Gaussian, Moments, Points};
@@ -19,6 +19,7 @@ pub static METHOD: Method = Method {
     help: "The classic random walk, with a proposal tuned in cycles. Slow but simple. No evidence.",
     settings: &[CHAINS, STEPS, THIN, CYCLES, START],
     is_sampler: true,
+    tasks: &[Skill::of::<Walk>()],
     run: |run| Box::pin(metropolis(run)),
 };
 

@@ -1,5 +1,4 @@
-//! The methods that a user can name. To add one, write its file and list it in [`METHODS`]; a method
-//! with a task of its own also lists that in `task.rs`.
+//! The methods that a user can name. To add one, write its file and list it in [`METHODS`].
 
 pub(super) mod auto;
 pub(super) mod ensemble;
@@ -11,7 +10,7 @@ pub(super) mod nuts;
 pub(super) mod tempering;
 
 use super::run::Endless;
-use super::{Run, Setting};
+use super::{Run, Setting, Skill};
 use futures::future::LocalBoxFuture;
 
 pub struct Method {
@@ -21,10 +20,12 @@ pub struct Method {
     pub settings: &'static [Setting],
     /// Whether it draws from the posterior, so that `ess` and extending mean something.
     pub is_sampler: bool,
+    /// The tasks that its own file defines. The default method lists those of the shared parts.
+    pub(super) tasks: &'static [Skill],
     pub(super) run: for<'r> fn(&'r mut Run) -> LocalBoxFuture<'r, Endless>,
 }
 
-pub static METHODS: [&Method; 8] = [
+pub static METHODS: &[&Method] = &[
     &auto::METHOD,
     &ensemble::METHOD,
     &nuts::METHOD,
@@ -37,6 +38,6 @@ pub static METHODS: [&Method; 8] = [
 
 impl Method {
     pub fn named(name: &str) -> Option<&'static Self> {
-        METHODS.into_iter().find(|method| method.name == name)
+        METHODS.iter().copied().find(|method| method.name == name)
     }
 }

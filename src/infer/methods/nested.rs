@@ -14,7 +14,7 @@ use crate::infer::parts::kernel::Particles;
 use crate::infer::parts::smc::possible_draws;
 use crate::infer::parts::survey::nowhere_possible;
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Estimate, Outcome, Run, Sample, Setting, Site, Task};
+use crate::infer::{Choices, Details, Estimate, Outcome, Run, Sample, Setting, Site, Skill, Task};
 use crate::math::random::{self, Rng};
 use crate::math::special::{log_add, phi, phi_inverse};
 use crate::math::stats::log_sum_exp;
@@ -29,6 +29,7 @@ pub static METHOD: Method = Method {
     help: "Shrinks a cloud of live points from the prior to the peak. Handles modes and plateaus, and gives the evidence.",
     settings: &[LIVE_POINTS, TOLERANCE, PROPOSAL, SLICES],
     is_sampler: true,
+    tasks: &[Skill::of::<Nest>()],
     run: |run| Box::pin(nested(run)),
 };
 

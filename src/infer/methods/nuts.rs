@@ -1,14 +1,15 @@
 //! The No-U-Turn sampler of Hoffman and Gelman (2014), through `nuts-rs`. That crate adapts a diagonal
-//! metric. For a dense one, a first warm-up estimates the covariance and the target is whitened by it.
+//! metric. For a dense one, the target is whitened by a covariance from the reference or from a first warm-up.
 
 use super::Method;
 use super::auto::Reference;
 use crate::infer::parts::bridge;
 use crate::infer::parts::chains::{self, CHAINS, Chains, START, STEPS, Starts, Trace};
 use crate::infer::parts::climb::{self, Climb};
+use crate::infer::parts::cluster::{Detail, cluster};
 use crate::infer::parts::fold::Fold;
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Failure, Outcome, Peak, Run, Setting, Site, Task};
+use crate::infer::{Choices, Details, Failure, Outcome, Peak, Run, Setting, Site, Skill, Task};
 use crate::math::random::Rng;
 use crate::math::{Gaussian, Moments, Points};
 use crate::model::Target;
@@ -22,6 +23,7 @@ pub static METHOD: Method = Method {
     help: "Follows the gradient. Best for one smooth mode in many dimensions. No evidence.",
     settings: &[CHAINS, STEPS, WARM_UP, METRIC, TARGET_ACCEPT, MAX_DEPTH, START],
     is_sampler: true,
+    tasks: &[Skill::of::<Glide>()],
     run: |run| Box::pin(nuts(run)),
 };
 
@@ -93,8 +95,17 @@ impl Sampler {
             max_depth: settings.number(&MAX_DEPTH).unwrap_or(if has_steps { 6 } else { 10 }),
         };
         let mut needs_frame = settings.word(&METRIC) == "dense" && (2..=MAX_DENSE_DIM).contains(&dim);
+        if let Some(reference) =
+            run.reference.as_ref().filter(|_| needs_frame && tuning.seams.iter().all(|&seam| seam == 0.0))
+        {
+            tuning.frame = main_shape(&reference.typical, &points);
+            needs_frame = tuning.frame.is_none();
+        }
         loop {
             run.stage("Warming up", 0.15);
+            // A whitened target leaves only its scales and the step to tune.
+            tuning.n_warm_up =
+                if tuning.frame.is_some() { (n_warm_up / 2).max(50) } else { n_warm_up } as u64;
             let n_draws = if needs_frame { 100 + dim } else { 150 };
             let begin = |unit: usize, rng| Glide {
                 rng,
@@ -116,7 +127,6 @@ impl Sampler {
             if std::mem::take(&mut needs_frame) {
                 tuning.frame = whitening(trials.into_iter().map(|trial| trial.positions).collect());
                 if tuning.frame.is_some() {
-                    tuning.n_warm_up = (n_warm_up as u64 / 2).max(50);
                     continue;
                 }
             }
@@ -203,6 +213,17 @@ impl Sampler {
         outcome.details.route += " The evidence is from bridge sampling.";
         outcome
     }
+}
+
+/// The shape of these posterior draws, if nearly all lie in one cluster that every chain starts in.
+fn main_shape(typical: &Points, starts: &Points) -> Option<Gaussian> {
+    let main = cluster(typical, Detail::Coarse)
+        .into_iter()
+        .find(|found| 10 * found.members.len() > 9 * typical.len())?;
+    starts
+        .iter()
+        .all(|start| main.shape.distance(start) < 30.0 + 6.0 * start.len() as f64)
+        .then_some(main.shape)
 }
 
 /// The covariance within chains, or None if its correlations are too weak or too noisy to be of use.

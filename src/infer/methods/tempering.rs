@@ -12,7 +12,7 @@ use crate::infer::parts::kernel::{Kernel, Move, Particles, Sweep, Terrain};
 use crate::infer::parts::smc::Smc;
 use crate::infer::parts::survey::{first_size, nowhere_possible};
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Estimate, Ladder, Run, Setting, Site, Task};
+use crate::infer::{Choices, Details, Estimate, Ladder, Run, Setting, Site, Skill, Task};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::math::special::log_add;
@@ -26,6 +26,7 @@ pub static METHOD: Method = Method {
     help: "Chains at many temperatures that swap places. Crosses between modes, and gives the evidence.",
     settings: &[TEMPERATURES, WALKERS, STEPS],
     is_sampler: true,
+    tasks: &[Skill::of::<Temper>()],
     run: |run| Box::pin(tempering(run)),
 };
 

@@ -3,6 +3,7 @@
 use super::importance::Weighed;
 use super::mixture::Mixture;
 use super::survey::Survey;
+use crate::math::lanes::exp_each;
 use std::ops::RangeInclusive;
 
 /// The least share of the density at a point that puts it within a component.
@@ -25,10 +26,11 @@ impl Census {
         mixture.for_each_share(&survey.particles.points, |idx, component, share| {
             visitors[component] |= u64::from(share > WITHIN) << (survey.origins[idx] % 64);
         });
-        let (log_mean, n_draws) = (weighed.log_mean(), weighed.points.len().min(MAX_DRAWS));
+        let n_draws = weighed.points.len().min(MAX_DRAWS);
+        let weights = exp_each(&weighed.log_weights[..n_draws], -weighed.log_mean());
         let (mut islands, mut homes): (Vec<usize>, _) = ((0..n_components).collect(), vec![None; n_draws]);
-        mixture.for_each_share(&weighed.points.select(0..n_draws), |idx, component, share| {
-            let weight = (weighed.log_weights[idx] - log_mean).exp();
+        mixture.for_each_share(&weighed.points.part(0..n_draws), |idx, component, share| {
+            let weight = weights[idx];
             masses[component] += share * weight;
             if share > WITHIN && weight > 0.1 {
                 let [kept, joined] =

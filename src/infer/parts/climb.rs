@@ -1,6 +1,6 @@
 //! Polishing a point into the nearest maximum of the posterior density in the user's own parameters.
 
-use super::evolution::Evolution;
+use super::evolution::evolve;
 use super::laplace;
 use crate::infer::{Peak, Site, Task};
 use crate::math::random::Rng;
@@ -29,17 +29,8 @@ impl Task for Climb {
     async fn perform(mut self, site: &mut Site) -> Summit {
         if site.target.model.has_steps() && self.company.len() >= 4 {
             self.company.push(&self.start);
-            let budget = 300 * self.company.len();
-            let mut evolution = Evolution::new(&mut site.target, self.company);
-            for idx in 0..budget {
-                evolution.step(&mut site.target, &mut self.rng);
-                site.breathe(idx as f64 / budget as f64).await;
-                // The top is often the edge of a step, where the ascent can do no more.
-                if evolution.has_settled(1e-7) {
-                    break;
-                }
-            }
-            self.start = evolution.best().to_vec();
+            // The top is often the edge of a step, where the ascent can do no more.
+            self.start = evolve(site, self.company, 300, &mut self.rng).await;
         }
         ascend(site, self.start).await
     }

@@ -1,55 +1,49 @@
 //! Differential evolution (Storn and Price 1997), with the scale and crossover drawn afresh for each
 //! trial. It needs no gradient, so steps and plateaus do not stop it.
 
+use crate::infer::Site;
 use crate::math::Points;
 use crate::math::random::{self, Rng};
-use crate::model::Target;
 
-pub struct Evolution {
-    members: Points,
-    heights: Vec<f64>,
-    next: usize,
-    trial: Vec<f64>,
+/// Members that differ in height by less than this have settled.
+const TOLERANCE: f64 = 1e-7;
+
+/// The best member after so many generations, the first included, or once all are at one height.
+pub async fn evolve(site: &mut Site, mut members: Points, n_generations: usize, rng: &mut Rng) -> Vec<f64> {
+    let (mut target, mut heights) = (site.target.clone(), vec![f64::NEG_INFINITY; members.len()]);
+    let mut trials = members.clone();
+    for generation in 0..n_generations {
+        let share = generation as f64 / n_generations as f64;
+        let found = site.evaluate(|batch| target.objectives(batch), &trials, share).await;
+        for (idx, height) in found.iter().map(|density| density.log_posterior()).enumerate() {
+            if height >= heights[idx] {
+                members[idx].copy_from_slice(&trials[idx]);
+                heights[idx] = height;
+            }
+        }
+        if generation > 0 && heights.iter().all(|height| (height - heights[0]).abs() < TOLERANCE) {
+            break;
+        }
+        breed(&members, &heights, &mut trials, rng);
+    }
+    members[(0..heights.len()).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap_or(0)].to_vec()
 }
 
-impl Evolution {
-    pub fn new(target: &mut Target, members: Points) -> Self {
-        let heights = members.iter().map(|member| target.objective(member).log_posterior()).collect();
-        Self { trial: vec![0.0; members.dim()], members, heights, next: 0 }
-    }
-
-    /// Challenges one member with one trial.
-    pub fn step(&mut self, target: &mut Target, rng: &mut Rng) {
-        let (idx, n) = (self.next, self.members.len());
-        self.next = (idx + 1) % n;
-        let [base, rival, a, b] = [(); 4].map(|()| random::index(rng, n));
-        let base = if self.heights[rival] > self.heights[base] { rival } else { base };
-        let (scale, crossover) =
-            (0.4 + 0.6 * random::uniform(rng), if random::uniform(rng) < 0.7 { 1.0 } else { 0.3 });
-        let forced = random::index(rng, self.trial.len());
-        for (axis, x) in self.trial.iter_mut().enumerate() {
-            let mutant = self.members[base][axis] + scale * (self.members[a][axis] - self.members[b][axis]);
-            *x = if axis == forced || random::uniform(rng) <= crossover {
-                mutant
+/// A challenger for each member.
+#[inline(never)]
+fn breed(members: &Points, heights: &[f64], trials: &mut Points, rng: &mut Rng) {
+    for (idx, member) in members.iter().enumerate() {
+        let [base, rival, a, b] = [(); 4].map(|()| random::index(rng, members.len()));
+        let base = if heights[rival] > heights[base] { rival } else { base };
+        let (scale, is_whole) = (0.4 + 0.6 * random::uniform(rng), random::uniform(rng) < 0.7);
+        let forced = random::index(rng, member.len());
+        for (axis, x) in trials[idx].iter_mut().enumerate() {
+            let is_mutant = is_whole || axis == forced || random::uniform(rng) <= 0.3;
+            *x = if is_mutant {
+                members[base][axis] + scale * (members[a][axis] - members[b][axis])
             } else {
-                self.members[idx][axis]
+                member[axis]
             };
         }
-        let height = target.objective(&self.trial).log_posterior();
-        if height >= self.heights[idx] {
-            self.members[idx].copy_from_slice(&self.trial);
-            self.heights[idx] = height;
-        }
-    }
-
-    /// Whether a generation has just ended with all members at one height.
-    pub fn has_settled(&self, tolerance: f64) -> bool {
-        self.next == 0 && self.heights.iter().all(|height| (height - self.heights[0]).abs() < tolerance)
-    }
-
-    pub fn best(&self) -> &[f64] {
-        &self.members[(0..self.heights.len())
-            .max_by(|&a, &b| self.heights[a].total_cmp(&self.heights[b]))
-            .unwrap_or(0)]
     }
 }

@@ -10,10 +10,10 @@ use super::laplace;
 use super::mixture::Mixture;
 use crate::infer::task::GLIMPSE_SIZE;
 use crate::infer::{Estimate, Run, Site, Task};
-use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::math::special::log_add;
 use crate::math::stats::{PARETO_K_LIMIT, kish_ess, log_sum_exp, pareto_k};
+use crate::math::{Points, lanes};
 use crate::model::{Density, Target};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -123,10 +123,17 @@ impl Proposal {
     /// Refines the mixture on its draws. The largest weights are clipped, so that one cannot hijack it.
     pub fn refine(&mut self, weighed: &Weighed) {
         let ceiling = weighed.log_mean() + 0.5 * (weighed.n_draws as f64).ln();
-        let kept: Vec<usize> =
-            (0..weighed.points.len()).filter(|&idx| weighed.log_weights[idx] > ceiling - 40.0).collect();
-        let weights: Vec<f64> =
-            kept.iter().map(|&idx| (weighed.log_weights[idx] - ceiling).min(0.0).exp()).collect();
+        // Light draws are pooled, in order, into fewer that each have half the mean weight.
+        let (least, mut pooled) = (0.5 * (weighed.log_mean() - ceiling).exp(), 0.0);
+        let (mut kept, mut weights) = (Vec::new(), Vec::new());
+        for (idx, weight) in lanes::exp_each(&weighed.log_weights, -ceiling).into_iter().enumerate() {
+            pooled += weight.min(least);
+            if pooled >= least {
+                pooled -= least;
+                kept.push(idx);
+                weights.push(weight.max(least).min(1.0));
+            }
+        }
         let points = weighed.points.select(kept);
         if !points.is_empty() {
             let refined = self.drawn_from().refined(&points, &weights).refined(&points, &weights);
@@ -160,8 +167,7 @@ impl Weighed {
 
     /// They add up to 1.
     pub fn weights(&self) -> Vec<f64> {
-        let log_total = log_sum_exp(&self.log_weights);
-        self.log_weights.iter().map(|log_weight| (log_weight - log_total).exp()).collect()
+        lanes::exp_each(&self.log_weights, -log_sum_exp(&self.log_weights))
     }
 
     /// Draws of equal weight.

@@ -148,7 +148,7 @@ impl Smc {
 
         let log_weights: Vec<f64> = deficits.iter().map(|deficit| step * deficit).collect();
         self.log_evidence += step * greatest + log_sum_exp(&log_weights) - (deficits.len() as f64).ln();
-        let weights: Vec<f64> = log_weights.iter().map(|log_weight| log_weight.exp()).collect();
+        let weights = lanes::exp_each(&log_weights, 0.0);
         let parents = random::resample(&mut self.rng, &weights, self.n_particles);
 
         // The pool leaves out the parents that had no children, and counts each of the others once.

@@ -44,9 +44,9 @@ pub struct Weighing {
 }
 
 impl Weighing {
-    pub async fn start(run: &mut Run) -> Result<Self, Failure> {
+    pub async fn start(run: &mut Run, n_particles: usize) -> Result<Self, Failure> {
         const SUBSAMPLE: usize = 2000;
-        let (dim, n_particles) = (run.target.dim(), survey::first_size(run.target.dim()));
+        let dim = run.target.dim();
         let is_worth_thinning = run.target.cost() > 2e4 && !run.model.has_steps();
         let n_rows = run.model.n_separable_rows().filter(|_| is_worth_thinning);
         let mut thinning = n_rows.map_or(1, |n_rows| n_rows / SUBSAMPLE);
@@ -276,7 +276,7 @@ impl Weighing {
     /// Besides doubt, the first survey may have been lucky to find what it did. If half of its replicas lost a
     /// separate mode that matters, all of them may have lost another, and the proposal cannot spread to that.
     fn needs_wider_survey(&self, run: &mut Run) -> bool {
-        let (census, is_first) = (self.census(), self.n_particles == survey::first_size(run.target.dim()));
+        let (census, is_first) = (self.census(), self.n_particles <= survey::first_size(run.target.dim()));
         let was_lucky = |census: Census| census.by_islands().share_seen_by(1..=N_REPLICAS as u32 / 2) > 0.04;
         self.doubt(run, census.as_ref()) > 1.0 || is_first && census.is_some_and(was_lucky)
     }

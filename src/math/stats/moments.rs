@@ -20,7 +20,9 @@ pub fn mean_and_sd(values: &[f64], weights: Option<&[f64]>) -> (f64, f64) {
 /// The values that have positive weight, each with that weight rescaled so that sums cannot overflow.
 pub(super) fn with_weights(values: &[f64], weights: &[f64]) -> impl Iterator<Item = (f64, f64)> + Clone {
     assert_eq!(values.len(), weights.len(), "each value needs a weight");
-    let scale = scale_for(weights.iter().copied().fold(0.0, f64::max));
+    let scale = scale_for(
+        weights.iter().fold(0.0, |heaviest, &weight| if weight > heaviest { weight } else { heaviest }),
+    );
     values
         .iter()
         .zip(weights)

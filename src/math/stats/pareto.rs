@@ -4,6 +4,8 @@
 //! arXiv:1507.02646. The fit is that of Zhang and Stephens (2009), "A new and efficient estimation method for
 //! the generalized Pareto distribution", Technometrics 51, 316.
 
+use crate::math::lanes::exp_each;
+
 /// Above this shape, importance sampling needs impractically many draws.
 pub const PARETO_K_LIMIT: f64 = 0.7;
 
@@ -43,7 +45,7 @@ pub fn kish_ess(log_weights: &[f64]) -> f64 {
     if peak == f64::NEG_INFINITY {
         return 0.0;
     }
-    let weights = log_weights.iter().map(|log_weight| (log_weight - peak).exp());
+    let weights = exp_each(log_weights, -peak).into_iter();
     let (sum, squares) = weights.fold((0.0, 0.0), |(sum, squares), w| (sum + w, squares + w * w));
     sum * sum / squares
 }
@@ -54,7 +56,7 @@ pub fn log_sum_exp(terms: &[f64]) -> f64 {
     if !peak.is_finite() {
         return peak;
     }
-    peak + terms.iter().map(|term| (term - peak).exp()).sum::<f64>().ln()
+    peak + exp_each(terms, -peak).iter().sum::<f64>().ln()
 }
 
 /// The largest value, or NaN if there is one.

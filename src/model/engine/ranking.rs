@@ -48,3 +48,28 @@ impl Ranking {
         pairs.for_each(|(out, &value)| *out = self.rank(value));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random;
+
+    #[test]
+    fn a_rank_counts_the_values_below_in_any_range() {
+        const INF: f64 = f64::INFINITY;
+        let mut rng = random::stream(1, &[]);
+        let scales = [0.0, 5e-324, 1e-9, 1.0, 1e300, 1e308, INF];
+        for (len, scale) in [1, 2, 7, 300, 5000].into_iter().flat_map(|len| scales.map(|scale| (len, scale)))
+        {
+            let mut draw = |_| scale * ((30.0 * random::normal(&mut rng)).round() + 0.5) / 20.0;
+            let mut values: Vec<f64> = (0..len).map(&mut draw).collect();
+            values.sort_by(f64::total_cmp);
+            let ranking = Ranking::new(lanes::packed(&values).collect(), len);
+            for probe in (0..50).map(draw).flat_map(|x| [x, x.next_up()]).chain([-INF, 0.0, INF]) {
+                let expected = values.iter().filter(|&&value| value < probe).count();
+                assert_eq!(ranking.rank(probe), expected as f64, "{probe} among {len} of about {scale}");
+            }
+            assert!(ranking.rank(f64::NAN).is_nan());
+        }
+    }
+}
