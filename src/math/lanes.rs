@@ -4,6 +4,9 @@
 //! overlaps the short steps of two passes far better than the long steps of one. They are good to two units in
 //! the last place, and `erfc` to six. Arguments outside the reduction's range go to `libm`. No kernel fuses a
 //! multiply with an add, so every processor and browser gives the same bits.
+//!
+//! A stored recipe stands for the rows that it simulates, so `lasting_exp`, `ln`, `sin` and `cos` must never
+//! change a bit. The others serve samplers alone.
 
 use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LOG2_E};
 use std::ops::Range;
@@ -32,8 +35,21 @@ const FINER_PI: [f64; 5] = [
     3.2892513872648515e-26,
 ];
 
-/// (exp r − 1 − r) / r² for |r| ≤ ln 2 / 512.
-const EXP: [f64; 3] = [1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0];
+/// (exp r − 1 − r) / r² for |r| ≤ ln 2 / 2.
+const EXP: [f64; 10] = [
+    0.5000000000000001,
+    0.16666666666666669,
+    0.04166666666662413,
+    0.008333333333330062,
+    0.0013888888917213717,
+    0.00019841269863053618,
+    2.4801521295954376e-5,
+    2.7557268459997064e-6,
+    2.7620088445409746e-7,
+    2.510038549551032e-8,
+];
+/// The same for |r| ≤ ln 2 / 512.
+const SHORT_EXP: [f64; 3] = [1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0];
 /// What to add to the bits of 2ⁿ (1 + j / 256) to make those of 2ⁿ 2^(j / 256).
 static CURVATURES: LazyLock<[u64; 256]> = LazyLock::new(|| {
     let curvature = |x: f64| libm::exp2(x).to_bits().wrapping_sub((1.0 + x).to_bits());
@@ -62,31 +78,54 @@ const SIN: [f64; 8] = [
 ];
 
 /// exp(z²) erfc(z) / t as a polynomial in 2 t − 1, where t = 4 / (4 + z) and 0 ≤ z ≤ 27.5.
-const ERFC: [f64; 22] = [
-    0.27399891525012277,
-    0.2441371822702205,
-    0.19330217556631119,
-    0.13521345782830896,
-    0.08271289696939892,
-    0.04350273431001823,
-    0.019095378729535803,
-    0.006592513333761073,
-    0.0015280138900775238,
-    7.023973558809109e-05,
-    -0.00011376302355599331,
-    -4.420335074681366e-05,
-    -9.093418307949282e-07,
-    4.715867779923739e-06,
-    1.1748368596315498e-06,
-    -3.5776908771323804e-07,
-    -2.131211083114378e-07,
-    2.1601424579253585e-08,
-    3.192591403222633e-08,
-    -2.5642919278048895e-09,
-    -3.76330003005108e-09,
-    8.186003775907366e-10,
-];
+/// Its three parts are evaluated side by side.
+const ERFC: ([f64; 8], [f64; 8], [f64; 6]) = (
+    [
+        0.27399891525012277,
+        0.2441371822702205,
+        0.19330217556631119,
+        0.13521345782830896,
+        0.08271289696939892,
+        0.04350273431001823,
+        0.019095378729535803,
+        0.006592513333761073,
+    ],
+    [
+        0.0015280138900775238,
+        7.023973558809109e-05,
+        -0.00011376302355599331,
+        -4.420335074681366e-05,
+        -9.093418307949282e-07,
+        4.715867779923739e-06,
+        1.1748368596315498e-06,
+        -3.5776908771323804e-07,
+    ],
+    [
+        -2.131211083114378e-07,
+        2.1601424579253585e-08,
+        3.192591403222633e-08,
+        -2.5642919278048895e-09,
+        -3.76330003005108e-09,
+        8.186003775907366e-10,
+    ],
+);
 
+#[inline(never)]
+pub fn lasting_exp(out: &mut [Lane], xs: &[Lane]) {
+    let coefficients = splat(&EXP);
+    for (y, x) in out.chunks_mut(1).zip(xs.chunks(1)) {
+        let shifted = x[0] * LOG2_E + (ROUNDER + 1023.0);
+        let k = shifted - (ROUNDER + 1023.0);
+        let (r, in_range) = ((x[0] - k * LN_2[0]) - k * LN_2[1], x[0].abs().simd_lt(708.0));
+        let power = Lane::from_bits(shifted.to_bits() << 52u32);
+        y[0] = ((polynomial(r, coefficients) * (r * r) + r + 1.0) * power) & in_range;
+        if !(in_range | x[0].simd_lt(-746.0)).all() {
+            mend(y, x, (-708f64).next_up()..708.0, libm::exp);
+        }
+    }
+}
+
+/// It is twice as quick as `lasting_exp`.
 #[inline(never)]
 pub fn exp(out: &mut [Lane], xs: &[Lane]) {
     // The power of two is built 2⁵⁴ times too large, so that it stays normal down to where the result is zero.
@@ -107,7 +146,7 @@ pub fn exp(out: &mut [Lane], xs: &[Lane]) {
         are_usual &= x.simd_lt(highest);
         *shifted = x.fast_max(lowest) * steps_per_unit + rounder;
     }
-    let (coefficients, curvatures) = (splat(&EXP), &*CURVATURES);
+    let (coefficients, curvatures) = (splat(&SHORT_EXP), &*CURVATURES);
     for (y, &x) in out.iter_mut().zip(xs) {
         let k = *y - rounder;
         let r = (x.fast_max(lowest) - k * step) - k * rest_of_step;
@@ -166,15 +205,20 @@ pub fn cos(out: &mut [Lane], xs: &[Lane]) {
 /// sin(x + π `lead`).
 #[inline(never)]
 fn sine(out: &mut [Lane], xs: &[Lane], lead: f64, exact: fn(f64) -> f64) {
+    const NEAR: f64 = 1e6;
     const FARTHEST: f64 = 6e9;
-    let are_usual = reduce(out, xs, lead, &PI, 1e6) || reduce(out, xs, lead, &FINER_PI, FARTHEST);
+    let mut are_usual = true;
+    if !reduce(out, xs, lead, &PI, NEAR) {
+        let far = out.chunks_mut(1).zip(xs.chunks(1)).filter(|(_, x)| !x[0].abs().simd_lt(NEAR).all());
+        far.for_each(|(r, x)| are_usual &= reduce(r, x, lead, &FINER_PI, FARTHEST));
+    }
     let coefficients = splat(&SIN);
     for r in &mut *out {
         let z = *r * *r;
         *r += *r * z * polynomial(z, coefficients);
     }
     if !are_usual {
-        mend(out, xs, -FARTHEST..FARTHEST, exact);
+        mend(out, xs, (-FARTHEST).next_up()..FARTHEST, exact);
     }
 }
 
@@ -207,9 +251,13 @@ pub fn erfc(out: &mut [Lane], xs: &[Lane], [factor, scale]: [f64; 2], spare: &mu
         *y -= *y * ((high * high + *t) + low * (high + z));
         *t = four / (four + z);
     }
-    let coefficients = splat(&ERFC);
+    let coefficients = (splat(&ERFC.0), splat(&ERFC.1), splat(&ERFC.2));
     for ((y, &t), &x) in out.iter_mut().zip(&*spare).zip(xs) {
-        let tail = *y * (t * polynomial((t + t) - one, coefficients));
+        let u = (t + t) - one;
+        let (u_4, (low, middle, high)) = ((u * u) * (u * u), coefficients);
+        let sum =
+            polynomial(u, low) + (u_4 * u_4) * (polynomial(u, middle) + (u_4 * u_4) * polynomial(u, high));
+        let tail = *y * (t * sum);
         *y = (x * scale).simd_lt(0.0).select((one + one) - tail, tail) * factor;
     }
 }
@@ -221,17 +269,18 @@ fn splat<const N: usize>(constants: &[f64; N]) -> [Lane; N] {
     std::hint::black_box(constants).map(Lane::splat)
 }
 
-/// Estrin's scheme, which pairs up terms and so has a fraction of the latency of Horner's rule.
+/// Evaluates the even and odd terms as two chains, which halves the latency of Horner's rule.
 #[inline(always)]
-fn polynomial<const N: usize>(x: Lane, mut terms: [Lane; N]) -> Lane {
-    let mut power = x;
-    for stride in [1, 2, 4, 8, 16] {
-        for pair in 0..(N + stride - 1) / (2 * stride) {
-            terms[2 * stride * pair] += terms[2 * stride * pair + stride] * power;
+fn polynomial<const N: usize>(x: Lane, coefficients: [Lane; N]) -> Lane {
+    let chain = |last: usize| {
+        let mut sum = coefficients[last];
+        for step in 1..=last / 2 {
+            sum = sum * (x * x) + coefficients[last - 2 * step];
         }
-        power *= power;
-    }
-    terms[0]
+        sum
+    };
+    let (even, odd) = if N.is_multiple_of(2) { (N - 2, N - 1) } else { (N - 1, N - 2) };
+    chain(even) + x * chain(odd)
 }
 
 #[cold]
@@ -299,6 +348,7 @@ mod tests {
     #[test]
     fn exp_matches_libm_over_the_whole_range() {
         check(exp, libm::exp, 2.0);
+        check(lasting_exp, libm::exp, 2.0);
     }
 
     #[test]

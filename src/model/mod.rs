@@ -157,7 +157,7 @@ impl Model {
 
     /// Maps values of the parameters to the log likelihood.
     pub fn likelihood_machine(&self) -> Machine {
-        self.by_parameters(&[self.totals.log_likelihood])
+        self.by_parameters(&[self.totals.log_likelihood]).hastened()
     }
 
     /// Maps values of the parameters to those of all quantities.

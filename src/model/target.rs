@@ -196,7 +196,8 @@ impl Target {
     #[inline]
     fn machine(&mut self, program: Program) -> &mut Machine {
         self.machines[program as usize].get_or_insert_with(|| {
-            let mut machine = self.model.by_coordinates(&outputs(&self.model, program, self.thinning));
+            let mut machine =
+                self.model.by_coordinates(&outputs(&self.model, program, self.thinning)).hastened();
             set_seams(&mut machine, &self.model, &self.seams);
             machine
         })

@@ -68,10 +68,12 @@ fn check_kernel(op: Op, reference: impl Fn(f64, f64) -> f64) {
         let args =
             [0, 1].map(|idx| one * graph.column(&pairs.iter().map(|pair| pair[idx]).collect::<Vec<_>>()));
         let rows = graph.apply(op, &args[..op.arity()]);
-        let mut machine = Machine::new(&graph, &[one.node], &[rows.node]);
-        assert_eq!(machine.run(&[1.0]).len(), len);
-        for (&found, &[a, b]) in machine.run(&[1.0]).iter().zip(&pairs) {
-            assert_agrees(op, [a, b], found, reference(a, b));
+        let machine = Machine::new(&graph, &[one.node], &[rows.node]);
+        for mut machine in [machine.clone(), machine.hastened()] {
+            assert_eq!(machine.run(&[1.0]).len(), len);
+            for (&found, &[a, b]) in machine.run(&[1.0]).iter().zip(&pairs) {
+                assert_agrees(op, [a, b], found, reference(a, b));
+            }
         }
     }
 }

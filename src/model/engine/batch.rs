@@ -2,7 +2,7 @@
 //! takes its rows one at a time. Where rows are few, this fills the kernels that one point would leave idle.
 
 use super::Tape;
-use super::kernels::{self, Kernel, Rows};
+use super::kernels::{self, Bits, Kernel, Rows};
 use super::machine::{Block, block};
 use super::tape::{Loop, RowStep, ScalarStep, Source};
 use crate::math::lanes::{self, Lane, WIDTH};
@@ -88,8 +88,7 @@ impl Batch {
                 }
                 RowStep::Rank { ranking, value, out } => {
                     self.write(self.n_scalars + out, |batch, out, values| {
-                        let rows = batch.rows(tape, value, row);
-                        values.iter_mut().enumerate().for_each(|(idx, value)| *value = rows.lane(idx));
+                        batch.rows(tape, value, row).copy_to(values);
                         tape.rankings[ranking].rank_each(out, values);
                     })
                 }
@@ -105,6 +104,7 @@ impl Batch {
                 out,
                 [batch.rows(tape, a, row), batch.rows(tape, b, row), batch.rows(tape, c, row)],
                 spare,
+                Bits::Quickest,
             );
         });
     }

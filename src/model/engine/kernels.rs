@@ -11,6 +11,14 @@ pub enum Rows<'a> {
     Same(f64),
 }
 
+/// Which of two kernels to use, where they differ in their last places.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bits {
+    /// Those that every release gives, as simulated data need.
+    Lasting,
+    Quickest,
+}
+
 /// A plain operation, or a common run of them done in one pass.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kernel {
@@ -67,31 +75,35 @@ macro_rules! fill {
 
 impl Kernel {
     /// It may overwrite `spare`, which is as long as `out`.
-    pub fn run(self, out: &mut [Lane], args: [Rows; 3], spare: &mut [Lane]) {
-        let [a, b, c] = args;
+    pub fn run(self, out: &mut [Lane], args: [Rows; 3], spare: &mut [Lane], bits: Bits) {
+        let ([a, b, c], is_hasty) = (args, bits == Bits::Quickest);
+        let exp = if is_hasty { lanes::exp } else { lanes::lasting_exp };
         match (self, a) {
             (Self::MulAdd, _) => fill!(out, |a, b, c| a * b + c),
             (Self::SubMul, _) => fill!(out, |a, b, c| (a - b) * c),
             (Self::ExpMul, _) => {
                 multiply(spare, a, b);
-                lanes::exp(out, spare);
+                exp(out, spare);
             }
             (Self::ExpSquare, _) => {
                 let exponents = &mut *spare;
                 fill!(exponents, |a, b| a * (b * b));
-                lanes::exp(out, spare);
+                exp(out, spare);
             }
             (Self::Plain(Op::Add), _) => fill!(out, |a, b| a + b),
             (Self::Plain(Op::Sub), _) => fill!(out, |a, b| a - b),
             (Self::Plain(Op::Mul), _) => multiply(out, a, b),
             (Self::Plain(Op::Div), _) => fill!(out, |a, b| a / b),
             (Self::Plain(Op::Chain), _) => fill!(out, |a, b| zero_if_nan(a * b)),
-            (Self::Plain(Op::Exp), Rows::Each(a)) => lanes::exp(out, a),
+            (Self::Plain(Op::Exp), Rows::Each(a)) => exp(out, a),
             (Self::Plain(Op::Log), Rows::Each(a)) => lanes::ln(out, a),
             (Self::Plain(Op::Sin), Rows::Each(a)) => lanes::sin(out, a),
             (Self::Plain(Op::Cos), Rows::Each(a)) => lanes::cos(out, a),
-            (Self::Plain(Op::Erfc), Rows::Each(a)) => lanes::erfc(out, a, [1.0, 1.0], spare),
-            (Self::Plain(Op::Phi), Rows::Each(a)) => lanes::erfc(out, a, [0.5, -FRAC_1_SQRT_2], spare),
+            (Self::Plain(Op::Erfc), Rows::Each(a)) if is_hasty => lanes::erfc(out, a, [1.0, 1.0], spare),
+            (Self::Plain(Op::Phi), Rows::Each(a)) if is_hasty => {
+                lanes::erfc(out, a, [0.5, -FRAC_1_SQRT_2], spare)
+            }
+            (Self::Plain(Op::Pow), _) => pow(out, a, b, spare, exp),
             (Self::Plain(op), _) => rarer(op, out, args, spare),
         }
     }
@@ -101,7 +113,7 @@ impl Kernel {
 fn rarer(op: Op, out: &mut [Lane], args: [Rows; 3], spare: &mut [Lane]) {
     let [a, b, c] = args;
     match (op, a) {
-        (Op::Hold, Rows::Each(a)) => out.copy_from_slice(a),
+        (Op::Hold, _) => a.copy_to(out),
         (Op::Sqrt, _) => fill!(out, |a| a.sqrt()),
         (Op::Abs, _) => fill!(out, |a| a.abs()),
         (Op::Positive, _) => fill!(out, |a| a.simd_gt(0.0).select(a, NAN)),
@@ -119,7 +131,6 @@ fn rarer(op: Op, out: &mut [Lane], args: [Rows; 3], spare: &mut [Lane]) {
             lanes::ln(spare, out);
             multiply(out, a, Rows::Each(spare));
         }
-        (Op::Pow, _) => pow(out, a, b, spare),
         _ => out.iter_mut().enumerate().for_each(|(idx, out)| *out = one_by_one(op, args, idx)),
     }
 }
@@ -129,6 +140,10 @@ fn multiply(out: &mut [Lane], a: Rows, b: Rows) {
 }
 
 impl Rows<'_> {
+    pub fn copy_to(self, out: &mut [Lane]) {
+        out.iter_mut().enumerate().for_each(|(idx, out)| *out = self.lane(idx));
+    }
+
     pub fn lane(self, idx: usize) -> Lane {
         match self {
             Self::Each(lanes) => lanes[idx],
@@ -200,13 +215,11 @@ fn ln_1p(out: &mut [Lane], xs: &[Lane], rounded: &mut [Lane]) {
 }
 
 #[inline(never)]
-fn pow(out: &mut [Lane], base: Rows, exponent: Rows, logs: &mut [Lane]) {
-    match base {
-        Rows::Each(base) => lanes::ln(out, base),
-        Rows::Same(base) => out.fill(Lane::splat(base.ln())),
-    }
+fn pow(out: &mut [Lane], base: Rows, exponent: Rows, logs: &mut [Lane], exp: fn(&mut [Lane], &[Lane])) {
+    base.copy_to(logs);
+    lanes::ln(out, logs);
     multiply(logs, exponent, Rows::Each(out));
-    lanes::exp(out, logs);
+    exp(out, logs);
     // The relative error of exp(log) is |log| units in the last place.
     for (idx, _) in logs.iter().enumerate().filter(|(_, log)| !log.abs().simd_lt(128.0).all()) {
         out[idx] = one_by_one(Op::Pow, [base, exponent, base], idx);

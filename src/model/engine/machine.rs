@@ -1,7 +1,7 @@
 //! Runs a tape. The machine owns all the scratch space, so a run allocates nothing.
 
 use super::batch::Batch;
-use super::kernels::{self, Rows};
+use super::kernels::{self, Bits, Rows};
 use super::tape::{Loop, RowStep, ScalarStep, Source};
 use super::{Graph, Node, Tape};
 use crate::math::Points;
@@ -25,6 +25,7 @@ pub struct Machine {
     blocks: Vec<Block>,
     spare: Block,
     outputs: Vec<f64>,
+    bits: Bits,
     /// Made when first needed.
     batch: Option<Batch>,
 }
@@ -36,7 +37,20 @@ impl Machine {
 
     pub(super) fn running(tape: Rc<Tape>) -> Self {
         let (blocks, outputs) = (vec![block(0.0); tape.n_blocks], vec![0.0; tape.n_outputs]);
-        Self { scalars: tape.scalars.clone(), blocks, spare: block(0.0), outputs, batch: None, tape }
+        Self {
+            scalars: tape.scalars.clone(),
+            blocks,
+            spare: block(0.0),
+            outputs,
+            bits: Bits::Lasting,
+            batch: None,
+            tape,
+        }
+    }
+
+    /// With quicker kernels, whose last bits may change from one release to the next.
+    pub fn hastened(self) -> Self {
+        Self { bits: Bits::Quickest, ..self }
     }
 
     /// Roughly the nanoseconds that a run takes.
@@ -70,7 +84,7 @@ impl Machine {
     /// The outputs one after another, a vector taking as many places as it has rows. `inputs` may
     /// be fewer than the tape has; the rest keep their values, which begin as zero.
     pub fn run(&mut self, inputs: &[f64]) -> &[f64] {
-        let Self { tape, scalars, blocks, spare, outputs, .. } = self;
+        let Self { tape, scalars, blocks, spare, outputs, bits, .. } = self;
         scalars[..inputs.len()].copy_from_slice(inputs);
         for stage in &tape.stages {
             for step in &stage.steps {
@@ -85,7 +99,7 @@ impl Machine {
                 }
             }
             for row_loop in &stage.loops {
-                run_loop(tape, row_loop, scalars, blocks, spare, outputs);
+                run_loop(tape, row_loop, scalars, blocks, spare, outputs, *bits);
             }
         }
         for &(place, register) in &tape.scalar_outputs {
@@ -103,6 +117,7 @@ fn run_loop(
     blocks: &mut [Block],
     spare: &mut [Lane],
     outputs: &mut [f64],
+    bits: Bits,
 ) {
     let mut first_row = 0;
     while first_row < row_loop.n_rows {
@@ -114,7 +129,12 @@ fn run_loop(
                 RowStep::Map { kernel, args: [a, b, c], out } => {
                     let mut block = std::mem::take(&mut blocks[out]);
                     let rows = |source| window.rows(source, scalars, blocks);
-                    kernel.run(&mut block[..n_lanes], [rows(a), rows(b), rows(c)], &mut spare[..n_lanes]);
+                    kernel.run(
+                        &mut block[..n_lanes],
+                        [rows(a), rows(b), rows(c)],
+                        &mut spare[..n_lanes],
+                        bits,
+                    );
                     blocks[out] = block;
                 }
                 RowStep::Sum { terms, product, out } => {
