@@ -8,7 +8,8 @@ use super::column::{Format, Survey};
 use super::error::quote;
 use super::rows::Rows;
 use super::{
-    Column, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, ReadOptions, Separator, Table, Values, separator, write_number,
+    Column, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, ReadOptions, Separator, Table, Values, inert, separator,
+    write_number,
 };
 
 /// Rows of cells as they were typed or pasted.
@@ -165,8 +166,12 @@ impl Table {
     pub fn copy(&self, rows: Range<usize>, columns: Range<usize>) -> String {
         let cell = |column: &Column, row: usize| {
             let text = column.values.text(row).replace(char::is_control, " ");
-            let is_live = text.starts_with(['=', '+', '-', '@', '"']) && Cell::new(&text) == Cell::Text;
-            if is_live { format!("'{text}") } else { text }
+            match Cell::new(&text) {
+                // An opening quotation mark would swallow the cells after it.
+                Cell::Text if text.starts_with('"') => format!("'{text}"),
+                Cell::Text => inert(&text),
+                _ => text,
+            }
         };
         let line =
             |row| self.columns[columns.clone()].iter().map(|column| cell(column, row)).collect::<Vec<_>>();

@@ -3,13 +3,8 @@
 use super::wording::{Cells, summary_cells};
 use super::{Draws, Findings};
 use crate::analysis::summary::Statistic;
-use crate::data::{Table, Values};
+use crate::data::{Table, Values, inert};
 use std::ops::Range;
-
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn inert(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
-}
 
 fn number(x: f64) -> String {
     if x.is_nan() { String::new() } else { format!("{x:?}") }

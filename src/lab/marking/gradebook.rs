@@ -1,6 +1,7 @@
 //! Marks as CSV files: every detail for a spreadsheet, or the totals in the form that a platform imports.
 
 use super::{Platform, Script, points_text};
+use crate::data::inert;
 use crate::lab::Lab;
 use crate::lab::prose::escape;
 use crate::project::export::cells_csv;
@@ -110,14 +111,7 @@ fn one_line(text: &str) -> String {
     Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
 }
 
-/// Where the decimal mark is a comma, a spreadsheet starts a new cell at a semicolon, even inside quotes.
 fn csv(header: Vec<String>, lines: Vec<Vec<String>>) -> Vec<u8> {
-    let cell = |text: &String| {
-        let text = one_line(text);
-        let is_formula = |piece: &str| piece.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        let piece = |piece: &str| format!("{}{piece}", if is_formula(piece) { "'" } else { "" });
-        Vec::from_iter(text.split(';').map(piece)).join(";")
-    };
-    let line = |line: &Vec<String>| line.iter().map(cell).collect();
+    let line = |line: &Vec<String>| line.iter().map(|text| inert(&one_line(text))).collect();
     cells_csv(&(line(&header), lines.iter().map(line).collect()))
 }
