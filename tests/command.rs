@@ -2,6 +2,8 @@
 
 #[path = "tables/expected.rs"]
 mod expected;
+#[path = "command/limits.rs"]
+mod limits;
 
 use credence::data::{Column, Table, Values};
 use credence::project::Project;

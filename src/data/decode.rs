@@ -27,8 +27,12 @@ pub fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static str), ReadError> {
         },
     };
     let is_binary = |byte| matches!(byte, 0..=8 | 14..=25);
-    if text.trim_end_matches('\0').bytes().take(1 << 16).any(is_binary) {
-        let message = "This is not a text file. Save or export the data as CSV (UTF-8), and open that.";
+    if let Some(at) = text.trim_end_matches('\0').bytes().take(1 << 16).position(is_binary) {
+        let line = 1 + text[..at].matches('\n').count();
+        let message = format!(
+            "This is not a text file: line {line} holds a control character. Save or export the data as CSV \
+             (UTF-8), and open that."
+        );
         return Err(ReadError::new(ReadErrorKind::NotText, message));
     }
     Ok((text, encoding))

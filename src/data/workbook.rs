@@ -1,7 +1,9 @@
 //! Workbooks. A sheet is written out as text with a line for each row, and read as any other text is.
 
+mod repeats;
+
 use std::fmt::Write;
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 use std::iter::repeat_n;
 
 use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
@@ -57,7 +59,13 @@ fn unpacked_size(bytes: &[u8]) -> u64 {
     let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return 0 };
     let sizes =
         (0..archive.len()).filter_map(|index| archive.by_index_raw(index).map(|file| file.size()).ok());
-    sizes.fold(0, u64::saturating_add)
+    let size = sizes.fold(0, u64::saturating_add);
+    match archive.by_name("content.xml") {
+        Ok(content) if size <= MAX_BYTES as u64 => {
+            size.max(repeats::written_out(BufReader::new(content)) as u64)
+        }
+        _ => size,
+    }
 }
 
 fn names(workbook: &Workbook) -> Vec<String> {

@@ -26,11 +26,21 @@ pub enum Layout {
 
 impl Sample {
     /// The most draws that a run keeps, and the most numbers in all.
-    const MAX_DRAWS: usize = 4_000_000;
-    const MAX_NUMBERS: usize = 40_000_000;
+    pub const MAX_DRAWS: usize = 4_000_000;
+    pub const MAX_NUMBERS: usize = 40_000_000;
 
     pub(super) fn capacity(model: &Model) -> usize {
         Self::MAX_DRAWS.min(Self::MAX_NUMBERS / model.quantity_names().len().max(1))
+    }
+
+    /// A run holds each of its walkers or live points several times over, so it needs room for that many draws.
+    pub(super) fn require_room(model: &Model, n_points: usize, noun: &str) -> Result<(), String> {
+        match Self::capacity(model) / 4 {
+            most if n_points > most => Err(format!(
+                "These settings ask for {n_points} {noun} in all. The limit for a model of this size is {most}."
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// The sample of weighted points whose components have been put in order by `fold`. Each gets a

@@ -7,6 +7,7 @@ use super::widgets::spectrum::Spectrum;
 use super::{Block, Content, Data, Form, Lab, Numbers, Question, Work, student, unknown};
 use crate::data::{Table, Values};
 use crate::infer::Settings;
+use crate::math::allowance;
 use crate::model::Source;
 use crate::project::dataset::single_value;
 use crate::project::{Dataset, NamedModel, Origin, Project, Spec};
@@ -71,6 +72,7 @@ impl Bench {
         if depth.get() == 0 {
             n_places.set(0);
         }
+        allowance::require(1e3 + 20.0 * text.len() as f64)?;
         let (mut filled, mut end) = (String::new(), 0);
         for (range, name) in places(text) {
             n_places.set(n_places.get() + 1);

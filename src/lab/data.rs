@@ -12,7 +12,7 @@ use super::student::hash;
 use super::{Hitch, Numbers, Options};
 use crate::data::{Column, ReadOptions, Table, Values, read_table};
 use crate::infer::Failure;
-use crate::math::random;
+use crate::math::{allowance, random};
 use crate::model::syntax::{Statement, Term, TermKind, parse};
 use crate::model::{Model, Source, Target};
 use crate::project::dataset::{Rule, single_value};
@@ -21,7 +21,7 @@ use columns::Filling;
 use spectra::{CHANNEL, channels};
 use std::rc::Rc;
 
-const MAX_ROWS: f64 = 100_000.0;
+pub const MAX_ROWS: f64 = 100_000.0;
 const MAX_COLUMNS: usize = 20;
 const MAX_TRUTHS: usize = 100;
 const MAX_ATTEMPTS: u64 = 100;
@@ -127,8 +127,10 @@ impl Data {
     }
 
     fn written(&self) -> Result<Table, String> {
+        allowance::require(200.0 * self.table.len() as f64)?;
         let reading = read_table(self.table.as_bytes(), &ReadOptions::default());
-        Ok(reading.map_err(|error| error.to_string())?.table)
+        let table = reading.map_err(|error| error.to_string())?.table;
+        allowance::require(100.0 * (table.n_rows() * table.columns.len()) as f64).map(|()| table)
     }
 
     /// The first seed, of a series that starts with this one, whose data meet the requirement.
@@ -202,6 +204,7 @@ impl Data {
             return Err(format!("`rows:` must be from 1 to {MAX_ROWS}."));
         }
         let (wanted, n_rows) = (self.wanted()?, n_rows as usize);
+        allowance::require(100.0 * (n_rows * wanted.len()) as f64)?;
         let mut table = Table::default();
         // These depend on what is simulated, and so come after it.
         let mut later: Vec<&str> = Vec::new();

@@ -6,7 +6,7 @@ mod page;
 
 use super::Work;
 use crate::plot::document::Document;
-use crate::project::store::{file_stem, pack, unpack};
+use crate::project::store::{Packing, file_stem, pack, unpack};
 use serde::{Deserialize, Serialize};
 use std::io::{BufRead, BufReader, Read};
 use std::rc::Rc;
@@ -76,7 +76,12 @@ impl HandIn {
             }
         }
         read_to_quote(&mut code, MAX_CARRIED as u64)?;
-        let carried = str::from_utf8(&code).ok().and_then(|code| unpack(code, MAX_CARRIED)).ok_or(DAMAGED)?;
+        let carried = unpack(&String::from_utf8_lossy(&code), MAX_CARRIED).map_err(|fault| match fault {
+            Packing::Damaged => DAMAGED.to_owned(),
+            Packing::TooLarge => {
+                format!("Unpacked, this hand-in passes the limit of {} MB.", MAX_CARRIED >> 20)
+            }
+        })?;
         let (header, work) =
             str::from_utf8(&carried).ok().and_then(|text| text.split_once('\n')).ok_or(DAMAGED)?;
         let Header { format, engine, lab, stamp } = serde_json::from_str(header).map_err(|_| DAMAGED)?;

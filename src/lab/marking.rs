@@ -6,7 +6,7 @@ mod judging;
 mod pile;
 mod sender;
 
-pub use archive::{Archive, MAX_FILES, Source};
+pub use archive::{Archive, MAX_FILES, MAX_UNPACKED, Source};
 pub use gradebook::{Gradebook, Row};
 pub use judging::{Fitter, Outcome, judge};
 pub use pile::{Pile, Refused, Script};

@@ -22,12 +22,12 @@ pub use bench::{Bench, Hitch, Subject};
 pub use data::Data;
 pub use knob::{Knob, Scale};
 pub use options::{Entry, Options};
-pub use parse::MAX_BYTES;
+pub use parse::{MAX_BLOCKS, MAX_BYTES};
 pub use prose::Prose;
 pub use question::{Form, Question, Verdict};
 pub use rehearsal::rehearse;
 pub use widgets::Widget;
-pub use work::{Action, Answer, Moment, Moved, Numbers, Work};
+pub use work::{Action, Answer, MAX_ANSWERED, Moment, Moved, Numbers, Work};
 
 use crate::project::wording::Cells;
 use std::any::Any;

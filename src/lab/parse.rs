@@ -9,7 +9,7 @@ use super::{
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Tag};
 
 pub const MAX_BYTES: usize = 1_000_000;
-const MAX_BLOCKS: usize = 300;
+pub const MAX_BLOCKS: usize = 300;
 const MAX_MISTAKES: usize = 50;
 const FORMAT: usize = 1;
 const HIDEABLE: [&str; 3] = ["model", "data", "knob"];

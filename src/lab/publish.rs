@@ -1,8 +1,14 @@
 //! A lab's text as its author gives it out: in a link, as a copy of its own, or without some answers.
 
 use super::question::SECRET_KEYS;
-use super::{Block, Content, Form, Lab, MAX_BYTES};
-use crate::project::store::{MAX_LINK_LENGTH, pack, unpack};
+use super::{Block, Content, Form, Lab, MAX_BYTES, rehearse};
+use crate::math::allowance;
+use crate::project::store::{MAX_LINK_LENGTH, Packing, pack, unpack};
+use std::rc::Rc;
+
+pub const MAX_LIGHT_BYTES: usize = 100_000;
+/// In estimated nanoseconds, for all of its blocks together.
+pub const MAX_LIGHT_WORK: f64 = 5e9;
 
 /// The part of an address that holds the lab.
 pub fn to_code(text: &str) -> String {
@@ -15,8 +21,14 @@ pub fn to_short_code(text: &str) -> Option<String> {
 }
 
 pub fn from_code(code: &str) -> Result<String, String> {
-    let message = "This link is damaged, most likely cut short by a mail or chat program. Ask for it again, or for the lab as a file.";
-    unpack(code, MAX_BYTES).and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| message.to_owned())
+    let text = unpack(code, MAX_BYTES).and_then(|bytes| String::from_utf8(bytes).or(Err(Packing::Damaged)));
+    text.map_err(|fault| fault.in_link("lab", MAX_BYTES))
+}
+
+/// Whether a lab that comes in a link may be opened unasked, since it cannot hold up the page for long.
+pub fn is_light(text: &str) -> bool {
+    let prepare = || Lab::parse(text).map(|lab| rehearse(&Rc::new(lab)));
+    text.len() <= MAX_LIGHT_BYTES && allowance::within(MAX_LIGHT_WORK, prepare).is_some()
 }
 
 /// The text with `suffix` added to its id, so that work on the copy is kept apart from work on the original.

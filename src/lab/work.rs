@@ -1,13 +1,16 @@
 //! All that one student has done in one lab. Everything hangs on the names of blocks, and what an edit of the
 //! lab leaves without a block is kept.
 
-use crate::project::{Dataset, Project};
+use crate::project::{Dataset, Origin, Project};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
 
 const VERSION: u32 = 1;
+/// The bytes of all but the tables, which take tens of times as much once they are parsed.
+pub const MAX_ANSWERED: usize = 8 << 20;
 /// The answer of a project that holds the work.
 const KEY: &str = "work";
 
@@ -172,16 +175,27 @@ impl Work {
 
     pub fn from_json(text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
-        struct Header {
+        struct Header<'t> {
             version: u32,
+            #[serde(borrow)]
+            tables: Option<&'t RawValue>,
         }
         let damaged = |error| format!("This work is damaged: {error}.");
-        if serde_json::from_str::<Header>(text).map_err(damaged)?.version > VERSION {
+        let Header { version, tables } = serde_json::from_str(text).map_err(damaged)?;
+        if version > VERSION {
             return Err(
                 "This work was saved by a later version of Credence. Reload the page to get it.".to_owned()
             );
         }
+        if text.len() - tables.map_or(0, |tables| tables.get().len()) > MAX_ANSWERED {
+            return Err(format!("The answers in this work pass the limit of {} MB.", MAX_ANSWERED >> 20));
+        }
         let work: Self = serde_json::from_str(text).map_err(damaged)?;
+        // A lab takes only plain rows, and anything else would have the marker's page do a student's bidding.
+        let is_plain = |table: &Dataset| matches!(table.origin, Origin::Rows(_)) && table.computed.is_empty();
+        if !work.tables.values().all(is_plain) {
+            return Err("This work is damaged: a table in it is not a file's rows.".to_owned());
+        }
         Project { tables: work.tables.values().cloned().collect(), ..Project::default() }.checked()?;
         Ok(work)
     }

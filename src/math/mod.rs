@@ -1,5 +1,6 @@
 //! Vector kernels, special functions, random streams and sample statistics. Knows nothing of models.
 
+pub mod allowance;
 mod gaussian;
 pub mod lanes;
 mod points;

@@ -1,5 +1,6 @@
 //! Special functions of one number. Each returns NaN outside its domain, and none panics.
 
+use super::allowance;
 use statrs::function::{erf, gamma};
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
 
@@ -78,7 +79,7 @@ fn gamma_tails_at_extremes(shape: f64, x: f64) -> Option<[f64; 2]> {
         let ln_lower = (shape * x.ln() - libm::lgamma(shape + 1.0) - x * shape / (shape + 1.0)).min(0.0);
         Some([ln_lower.exp(), -ln_lower.exp_m1()])
     } else {
-        None
+        (!allowance::spend(20.0 * shape.sqrt())).then_some([f64::NAN; 2])
     }
 }
 
@@ -111,7 +112,7 @@ fn beta_fraction(a: f64, b: f64, x: f64) -> f64 {
             (c, d) = (off_zero(1.0 + term / c), 1.0 / off_zero(1.0 + term * d));
             fraction *= c * d;
         }
-        if (c * d - 1.0).abs() < 1e-15 {
+        if (c * d - 1.0).abs() < 1e-15 || !allowance::spend(20.0) {
             break;
         }
     }

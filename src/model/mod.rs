@@ -18,7 +18,7 @@ mod tabulation;
 mod target;
 mod transform;
 
-pub use lower::{FUNCTIONS, Function, SPECIAL_DISTRIBUTIONS, Source};
+pub use lower::{FUNCTIONS, Function, SPECIAL_DISTRIBUTIONS, Source, limits};
 pub use observations::{Abscissa, Observations};
 pub use parts::{DataColumn, Family, Likelihood, Parameter, Parts, Quantity};
 pub use problem::{Problem, Span, closest, quoted_list};
@@ -27,7 +27,7 @@ pub use simulation::Simulator;
 pub use symmetry::{Components, Symmetry};
 pub use target::{Density, Tally, Target};
 
-use crate::math::random;
+use crate::math::{allowance, random};
 use engine::{Expr, Graph, Kind, Machine, Node};
 use parts::Sampling;
 use std::cell::OnceCell;
@@ -45,7 +45,20 @@ pub struct Model {
 
 impl Model {
     pub fn compile(text: &str, sources: &[Source]) -> Result<Self, Vec<Problem>> {
-        Self::lowered(text, sources, true, &[])
+        let model = Self::lowered(text, sources, true, &[])?;
+        allowance::require(model.cost_to_show())
+            .map_err(|message| vec![Problem::new(Span::default(), message)])?;
+        Ok(model)
+    }
+
+    /// Roughly the nanoseconds that the page spends on a model: some tens of curves, each at the rows or over a
+    /// thousand points, a figure for each likelihood, and a row of the summary for each quantity.
+    fn cost_to_show(&self) -> f64 {
+        let ([one_row, all_rows], parts) = (self.graph.cost_since(0), &self.parts);
+        30.0 * (all_rows + 1e3 * one_row)
+            + 100.0 * self.graph.n_cells() as f64
+            + 2e7 * parts.likelihoods.len() as f64
+            + 1e6 * (parts.parameters.len() + parts.derived.len()) as f64
     }
 
     /// The same model, in the coordinates that suit a sampler best. It takes a little longer.

@@ -3,6 +3,7 @@
 use super::distributions::{Law, POISSON};
 use super::engine::{Expr, Machine, Node};
 use super::{Family, Observations};
+use crate::math::allowance;
 use crate::math::random::{self, Rng};
 use std::collections::HashMap;
 
@@ -25,6 +26,9 @@ impl<'m> Observations<'m> {
         let mut inputs = [parameters, &vec![0.0; n_rows]].concat();
         // A pass with the same random numbers settles at least one more row, and the error in the rest shrinks.
         for _ in 0..=n_rows {
+            if !allowance::spend(settings.cost() + 50.0 * n_rows as f64) {
+                break;
+            }
             *rng = first_rng.clone();
             let settings = settings.run(&inputs);
             let draw = |row: usize| {
@@ -71,7 +75,8 @@ impl<'m> Observations<'m> {
             let width = (to - from) / N_CELLS as f64;
             let centres: Vec<f64> = (0..N_CELLS).map(|idx| from + (idx as f64 + 0.5) * width).collect();
             let total = self.model.by_parameters(&[self.likelihood.arguments[1]]);
-            return Some(Simulator::Process { rate: self.rate_on_grid(&centres)?, total, from, width });
+            let rate = self.rate_on_grid(&centres).filter(|rate| allowance::spend(rate.cost()))?;
+            return Some(Simulator::Process { rate, total, from, width });
         };
         let setting: Vec<Node> = self.setting().into_iter().map(|part| self.in_every_row(part)).collect();
         let law = Law::new(distribution, self.likelihood.bounds.map(|end| end.is_some()));
@@ -95,6 +100,9 @@ impl Simulator {
         };
         let n_events =
             Law::new(&POISSON, [false; 2]).draw(&[total.run(parameters)[0], 0.0, f64::INFINITY], rng);
+        if n_events.is_nan() {
+            return vec![f64::NAN];
+        }
         let add = |sum: &mut f64, rate: &f64| {
             *sum += rate.max(0.0);
             Some(*sum)

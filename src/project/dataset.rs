@@ -11,6 +11,7 @@ pub use meter::{Meter, last_digit};
 
 use super::Recipe;
 use crate::data::{Table, Values, require_room};
+use crate::math::allowance;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -117,7 +118,9 @@ impl Dataset {
             Origin::Recipe(recipe) => recipe.table().map(Arc::new),
         };
         let contents = table.and_then(|mut table| {
-            require_room(table.n_rows(), table.columns.len() + self.computed.len())?;
+            let (n_rows, n_columns) = (table.n_rows(), table.columns.len() + self.computed.len());
+            require_room(n_rows, n_columns)?;
+            allowance::require(100.0 * (n_rows * n_columns) as f64)?;
             let append = |column: &Computed| column.append_to(Arc::make_mut(&mut table)).err();
             let problems = self.computed.iter().filter_map(append).collect();
             Ok((table, problems))

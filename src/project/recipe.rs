@@ -8,12 +8,13 @@ use super::{Dataset, Origin};
 use crate::analysis::predictive;
 use crate::data::{Column, Table, Values};
 use crate::infer::Failure;
-use crate::math::random;
+use crate::math::{allowance, random};
+use crate::model::limits::MAX_WORK;
 use crate::model::{DataColumn, Family, Model, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-const MAX_CELLS: usize = 3_000_000;
+pub const MAX_CELLS: usize = 3_000_000;
 
 /// Values of parameters, by name.
 pub type Truth = BTreeMap<String, f64>;
@@ -73,6 +74,7 @@ fn evenly_spaced(columns: &[Planned], n_rows: usize) -> Result<Table, String> {
     if n_rows.saturating_mul(columns.len()) > MAX_CELLS {
         return Err(format!("Simulated data are limited to {MAX_CELLS} cells."));
     }
+    allowance::require(10.0 * (n_rows * columns.len()) as f64)?;
     let column = |planned: &Planned| {
         let at =
             |row: usize| planned.from + (planned.to - planned.from) * row as f64 / (n_rows - 1).max(1) as f64;
@@ -174,12 +176,16 @@ fn observed_anew(
         .map(|parameter| value(&parameter.name))
         .collect::<Result<Vec<_>, _>>()?;
     let processes = model.observations().filter(|found| matches!(found.likelihood.family, Family::Process));
-    let mut totals = processes.filter_map(|found| found.simulator()?.integral_and_total(&parameters));
-    if totals.any(|(_, total)| total > MAX_CELLS as f64) {
+    let totals = processes.filter_map(|found| found.simulator()?.integral_and_total(&parameters));
+    let n_events: f64 = totals.map(|(_, total)| total.max(0.0)).sum();
+    if n_events > MAX_CELLS as f64 {
         return Err(format!("These values would give more than the limit of {MAX_CELLS} events."));
     }
     let mut tables: Vec<Option<Table>> = vec![None; sources.len()];
-    let drawn = predictive::simulate(&model, &parameters, &mut random::stream(seed, &[]))?;
+    allowance::require(400.0 * n_events)?;
+    let simulate = || predictive::simulate(&model, &parameters, &mut random::stream(seed, &[]));
+    let drawn = allowance::within(MAX_WORK, simulate)
+        .ok_or("The simulation passes the limit on the work that it may take. Use fewer rows.")??;
     for ((name, values), likelihood) in drawn.into_iter().zip(&model.parts.likelihoods) {
         let Some(DataColumn { id: (position, column), rows, .. }) = model.parts.observed_column(likelihood)
         else {

@@ -1,6 +1,7 @@
 //! A project as a file or a link. Both hold the same JSON, marked with a format version. A link has it
 //! compressed with zlib, whose checksum shows when it has been cut short, and written in base64url.
 
+pub mod heavy;
 mod history;
 mod parts;
 
@@ -12,6 +13,7 @@ use super::spectrum::Study;
 use crate::data::Table;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -20,7 +22,7 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const MAX_LINK_LENGTH: usize = 60_000;
 /// More cells than this seldom fit in a link, and packing them to find out would hold up the page.
 const MAX_LINKED_CELLS: usize = 40_000;
-const MAX_UNPACKED: usize = 64 << 20;
+pub const MAX_UNPACKED: usize = 64 << 20;
 const THOROUGHLY_PACKED: usize = 1 << 20;
 const LINK_STARTS: [&str; 2] = ["#/workbench?project=", "#/spectrum?project="];
 
@@ -101,8 +103,9 @@ impl Project {
     }
 
     pub fn from_code(encoded: &str) -> Result<Self, String> {
-        let message = "This link is damaged, most likely cut short by a mail or chat program. Ask for it again, or for the project as a file.";
-        Self::from_file(&unpack(encoded, MAX_UNPACKED).ok_or(message)?)
+        Self::from_file(
+            &unpack(encoded, MAX_UNPACKED).map_err(|fault| fault.in_link("project", MAX_UNPACKED))?,
+        )
     }
 }
 
@@ -113,11 +116,39 @@ pub fn pack(bytes: &[u8]) -> String {
     URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, level))
 }
 
-/// None if the code is damaged, or stands for more than `limit` bytes.
-pub fn unpack(code: &str, limit: usize) -> Option<Vec<u8>> {
+/// Why a code could not be unpacked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Packing {
+    Damaged,
+    TooLarge,
+}
+
+impl Packing {
+    /// For a link that was to hold a project or a lab of up to `limit` bytes.
+    pub fn in_link(self, what: &str, limit: usize) -> String {
+        match self {
+            Self::Damaged => format!(
+                "This link is damaged, most likely cut short by a mail or chat program. Ask for it again, or for the {what} as a file."
+            ),
+            Self::TooLarge => {
+                format!(
+                    "Unpacked, this link passes the limit of {} MB for a {what}.",
+                    limit.div_ceil(1 << 20)
+                )
+            }
+        }
+    }
+}
+
+/// It stops as soon as the code stands for more than `limit` bytes.
+pub fn unpack(code: &str, limit: usize) -> Result<Vec<u8>, Packing> {
     // A full stop or a bracket from the sentence around a link often comes along with it.
-    let code = code.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).next()?;
-    miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&URL_SAFE_NO_PAD.decode(code).ok()?, limit).ok()
+    let code = code.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).next().unwrap_or(code);
+    let packed = URL_SAFE_NO_PAD.decode(code).map_err(|_| Packing::Damaged)?;
+    decompress_to_vec_zlib_with_limit(&packed, limit).map_err(|error| match error.status {
+        TINFLStatus::HasMoreOutput => Packing::TooLarge,
+        _ => Packing::Damaged,
+    })
 }
 
 /// The words of a text, in a form that any file system takes. It may be empty.

@@ -5,6 +5,7 @@ pub mod exam;
 
 mod figures;
 mod files;
+mod links;
 mod odd_models;
 mod runs;
 

@@ -93,10 +93,6 @@ proptest! {
             let at = at.index(text.len());
             text.splice(at..(at + length).min(text.len()), new.chars());
         }
-        let text: String = text.into_iter().collect();
-        for mistake in mistakes(&text) {
-            let line: usize = mistake["Line ".len()..].split(':').next().unwrap().parse().unwrap();
-            prop_assert!((1..=text.lines().count()).contains(&line), "{mistake}");
-        }
+        crate::exercise::lab(&String::from_iter(text));
     }
 }

@@ -3,7 +3,11 @@
 mod alpha_burst;
 mod by_hand;
 mod cosine;
+#[path = "../exercise/lab.rs"]
+mod exercise;
 mod format;
+#[path = "../exercise/json.rs"]
+mod json;
 mod manual;
 mod model_selection;
 mod partons;

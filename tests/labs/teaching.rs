@@ -87,6 +87,21 @@ fn files_that_are_no_hand_ins_are_told_apart() {
 }
 
 #[test]
+fn mangled_work_is_refused_or_marked() {
+    let fixture = crate::support::lab(crate::support::FIXTURE);
+    for (lab, work) in
+        [(fixture, include_str!("../fixtures/work-1.json")), (lab(), &diligent("Ada").to_json())]
+    {
+        let opens = |&seed: &u64| {
+            let work = crate::json::mangled(serde_json::from_str(work).unwrap(), seed).to_string();
+            println!("{work}");
+            crate::exercise::hand_in(crate::exercise::carrying(&work).as_bytes(), &lab)
+        };
+        assert!((20..60).contains(&(0..60).filter(opens).count()));
+    }
+}
+
+#[test]
 fn stripping_removes_the_answers_and_changes_no_data() {
     let full = lab();
     assert_eq!(rehearse(&full), []);

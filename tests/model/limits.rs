@@ -1,9 +1,13 @@
 //! Texts that would take too much stack, memory or time end in a message.
 
+#[path = "../exercise/lines.rs"]
+mod lines;
+
 use crate::support::*;
 use credence::data::Table;
 use credence::math::random::stream;
 use credence::model::Target;
+use lines::lines;
 use std::rc::Rc;
 
 /// Compiles and evaluates on a stack as small as a browser's, and gives the problems.
@@ -35,13 +39,6 @@ fn assert_refused(text: String, reason: &str) {
 #[track_caller]
 fn assert_accepted(text: String) {
     assert_eq!(problems_of(text, small_table()), [""; 0]);
-}
-
-/// A line for each of 1 to `n`, with `@` for that number and `$` for the one before.
-fn lines(n: usize, line: &str) -> String {
-    (1..=n)
-        .map(|idx| line.replace('@', &idx.to_string()).replace('$', &(idx - 1).to_string()) + "\n")
-        .collect()
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod densities;
 mod derivatives;
 mod docs;
 mod errors;
+#[path = "../exercise/model.rs"]
+mod exercise;
 mod exploring;
 mod functions;
 mod limits;

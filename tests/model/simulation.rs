@@ -93,3 +93,11 @@ fn rows_with_their_own_ranges_share_no_density() {
     let model = compile("a ~ flat()\ny ~ exponential(a) in [x, inf]", &small_table());
     assert!(model.observations().next().unwrap().rate_on_grid(&[1.0; 40]).is_none());
 }
+
+#[test]
+fn a_process_with_a_negative_total_has_no_events_to_give() {
+    let text = "a ~ normal(0, 1)\ny ~ poisson_process(a, 10 * a) in [0, 10]";
+    let model = compile(text, &small_table());
+    let mut simulator = model.observations().next().unwrap().simulator().unwrap();
+    assert!(matches!(simulator.simulate(&[-1.0], &mut stream(1, &[]))[..], [time] if time.is_nan()));
+}

@@ -2,6 +2,8 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod calibration;
+#[path = "../exercise/spectrum.rs"]
+mod exercise;
 mod formats;
 mod peaks;
 mod study;

@@ -1,7 +1,10 @@
 //! Reading tables, editing them, and computing from them.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod altered;
 mod editing;
+#[path = "../exercise/table.rs"]
+mod exercise;
 mod expected;
 mod text;
 mod workbook;

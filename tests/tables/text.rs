@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use crate::expected::{check_real_files, reference_dir};
 use credence::data::{
-    DateOrder, DecimalMark, MAX_COLUMNS, ReadErrorKind, ReadOptions, Reading, Separator, Values, is_name,
-    read_table,
+    DateOrder, DecimalMark, MAX_COLUMNS, ReadErrorKind, ReadOptions, Reading, Separator, Values, read_table,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -248,16 +247,6 @@ fn headings_become_names() {
     assert_eq!((table.columns[0].name.as_str(), table.columns[0].label()), ("_t0", "Time (s) Run #1"));
 }
 
-fn assert_sound(file: &[u8]) {
-    if let Ok(Reading { mut table, .. }) = read_table(file, &ReadOptions::default()) {
-        let names: Vec<String> = table.columns.iter().map(|column| column.name.clone()).collect();
-        assert!(names.iter().all(|name| is_name(name)) && table.rename(&names).is_ok());
-        assert!(
-            table.n_rows() > 0 && table.columns.iter().all(|column| column.values.len() == table.n_rows())
-        );
-    }
-}
-
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -267,12 +256,12 @@ proptest! {
 
     #[test]
     fn arbitrary_bytes_never_panic(file in prop::collection::vec(any::<u8>(), 0..40)) {
-        assert_sound(&file);
+        crate::exercise::table(&file);
     }
 
     #[test]
     fn jumbled_tables_never_panic(file in "([0-9]{1,4}|[\n\n\r]|[,;\t |]|[-.:/\"#eT+²é−(İ\u{FEFF}]|\n|NaN|Jan|: ){0,60}") {
-        assert_sound(file.as_bytes());
+        crate::exercise::table(file.as_bytes());
     }
 
     #[test]

@@ -1,9 +1,8 @@
 //! Workbooks that other programs wrote, by `workbooks/make.py`, and some that are damaged or too large.
 
+use crate::altered::altered;
 use crate::show;
 use credence::data::{DecimalMark, ReadErrorKind, ReadOptions, open_file};
-use std::io::{Cursor, Read, Write};
-use zip::write::SimpleFileOptions;
 
 const XLSX: &[u8] = include_bytes!("workbooks/lab.xlsx");
 
@@ -26,23 +25,10 @@ fn each_format_gives_the_same_tables() {
     }
 }
 
-/// The sample with a piece of its sheets' XML replaced.
-fn altered(from: &str, to: &str) -> Vec<u8> {
-    let mut old = zip::ZipArchive::new(Cursor::new(XLSX)).unwrap();
-    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for idx in 0..old.len() {
-        let (mut file, mut text) = (old.by_index(idx).unwrap(), String::new());
-        file.read_to_string(&mut text).unwrap();
-        new.start_file(file.name().unwrap(), SimpleFileOptions::default()).unwrap();
-        new.write_all(text.replace(from, to).as_bytes()).unwrap();
-    }
-    new.finish().unwrap().into_inner()
-}
-
 #[test]
 fn a_stored_number_is_never_ambiguous() {
     let options = ReadOptions { decimal: Some(DecimalMark::Comma), ..ReadOptions::default() };
-    let table = open_file(&altered("<v>1.25</v>", "<v>1.125</v>"), &options).reading.unwrap().table;
+    let table = open_file(&altered(XLSX, "<v>1.25</v>", "<v>1.125</v>"), &options).reading.unwrap().table;
     assert!(show(&table).contains("T=1.125 950 NaN"));
 }
 
@@ -59,10 +45,18 @@ fn oversized_and_damaged_workbooks_are_refused() {
     };
     assert_eq!(kind(&declaring(200 << 20)), Err(ReadErrorKind::TooLarge));
     assert_eq!(kind(&declaring(10)), Err(ReadErrorKind::NotText));
-    assert_eq!(kind(&altered("r=\"E7\"", "r=\"E1048576\"")), Ok(()));
-    assert_eq!(kind(&altered("r=\"E7\"", "r=\"XFD1048576\"")), Err(ReadErrorKind::TooLarge));
-    assert_eq!(kind(&altered("r=\"E7\"", "r=\"A1\"")), Err(ReadErrorKind::NotText));
+    assert_eq!(kind(&altered(XLSX, "r=\"E7\"", "r=\"E1048576\"")), Ok(()));
+    assert_eq!(kind(&altered(XLSX, "r=\"E7\"", "r=\"XFD1048576\"")), Err(ReadErrorKind::TooLarge));
+    assert_eq!(kind(&altered(XLSX, "r=\"E7\"", "r=\"A1\"")), Err(ReadErrorKind::NotText));
     for length in (4..XLSX.len() - 30).step_by(500) {
         assert_eq!(kind(&XLSX[..length]), Err(ReadErrorKind::NotText));
     }
+}
+
+#[test]
+fn the_empty_rows_that_end_an_ods_sheet_cost_nothing() {
+    let end = "<table:table-row table:number-rows-repeated='1048000'>\
+        <table:table-cell table:number-columns-repeated='16384'/></table:table-row></table:table>";
+    let file = altered(include_bytes!("workbooks/lab.ods"), "</table:table>", end);
+    assert_eq!(open_file(&file, &ReadOptions::default()).reading.unwrap().table.n_rows(), 3);
 }

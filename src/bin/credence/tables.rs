@@ -198,7 +198,12 @@ fn remedy(kind: ReadErrorKind) -> &'static str {
 pub fn contents(path: &Path) -> Result<Vec<u8>, String> {
     use std::io::Read;
     let mut bytes = Vec::new();
-    let outcome = std::fs::File::open(path)
-        .and_then(|file| file.take(data::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let outcome = std::fs::File::open(path).and_then(|file| {
+        if file.metadata()?.len() > data::MAX_BYTES as u64 {
+            let limit = data::MAX_BYTES >> 20;
+            return Err(std::io::Error::other(format!("it is larger than the limit of {limit} MB.")));
+        }
+        file.take(data::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)
+    });
     outcome.map(|_| bytes).map_err(|error| format!("Cannot read {}: {error}", path.display()))
 }

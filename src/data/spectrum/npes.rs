@@ -49,7 +49,8 @@ struct Polynomial {
 }
 
 fn matches(head: &str) -> bool {
-    head.starts_with('{') && (head.contains("\"NPESv") || head.contains("\"resultData\""))
+    // With a stray line above it, the JSON would otherwise pass for a table of counts.
+    head.contains("\"NPESv") || head.starts_with('{') && head.contains("\"resultData\"")
 }
 
 fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {

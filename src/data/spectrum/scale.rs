@@ -53,7 +53,7 @@ impl Scale {
         self.coefficients.iter().enumerate().all(|(power, &term)| term == 0.0 || (power, term) == (1, 1.0))
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         let is_small = self.coefficients.len() <= MAX_TERMS && self.corrections.len() <= MAX_CORRECTIONS;
         let mut numbers = self.coefficients.iter().chain(self.corrections.as_flattened());
         match is_small && numbers.all(|number| number.is_finite()) {

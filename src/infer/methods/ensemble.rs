@@ -13,7 +13,7 @@ use crate::infer::parts::cluster::{Detail, cluster};
 use crate::infer::parts::kernel::{Particles, Proposals, Trial};
 use crate::infer::parts::mixture::Mixture;
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Run, Setting, Site, Skill, Task};
+use crate::infer::{Choices, Details, Run, Sample, Setting, Site, Skill, Task};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::model::Target;
@@ -65,6 +65,7 @@ async fn ensemble(run: &mut Run) -> Endless {
     }
     let (n_ensembles, thinning) =
         (settings.number(&ENSEMBLES).unwrap_or(4), settings.number(&THIN).unwrap_or(1));
+    Sample::require_room(&run.model, n_walkers * n_ensembles, "walkers")?;
     let stretch_share = match settings.word(&MOVES) {
         "stretch" => 1.0,
         "evolution" => 0.0,

@@ -68,6 +68,7 @@ async fn nested(run: &mut Run) -> Endless {
         )
         .into());
     }
+    Sample::require_room(&run.model, n_live * N_RUNS, "live points")?;
     let n_slices = settings.number(&SLICES).unwrap_or(3 * dim + 2);
     let max_tries = match settings.word(&PROPOSAL) {
         "slice" => 0,

@@ -12,7 +12,7 @@ use crate::infer::parts::kernel::{Kernel, Move, Particles, Sweep, Terrain};
 use crate::infer::parts::smc::Smc;
 use crate::infer::parts::survey::{first_size, nowhere_possible};
 use crate::infer::run::Endless;
-use crate::infer::{Choices, Details, Estimate, Ladder, Run, Setting, Site, Skill, Task};
+use crate::infer::{Choices, Details, Estimate, Ladder, Run, Sample, Setting, Site, Skill, Task};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::math::special::log_add;
@@ -48,6 +48,7 @@ const N_BLOCKS: usize = 4;
 async fn tempering(run: &mut Run) -> Endless {
     let (n_rungs, n_walkers) =
         (run.settings.number(&TEMPERATURES), run.settings.number(&WALKERS).unwrap_or(8));
+    Sample::require_room(&run.model, N_LADDERS * n_walkers * n_rungs.unwrap_or(1), "walkers")?;
     let is_filmed = run.site.camera().is_some();
     if !is_filmed {
         Reference::find(run).await?;

@@ -7,7 +7,7 @@ use zip::ZipArchive;
 pub const MAX_FILES: usize = 5000;
 
 /// Of all the files together.
-const MAX_UNPACKED: u64 = 256 << 20;
+pub const MAX_UNPACKED: u64 = 256 << 20;
 
 pub trait Source: Read + Seek {}
 

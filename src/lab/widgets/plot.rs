@@ -11,6 +11,7 @@ pub use rig::{Makings, Rig};
 
 use super::{Read, Widget};
 use crate::lab::{Bench, Hitch, Numbers, Options, Subject};
+use crate::math::allowance;
 use crate::plot::graphs::Plan;
 use crate::project::Report;
 use phrases::{Range, Variant, Window};
@@ -94,6 +95,10 @@ impl Read for Plot {
 
 impl Widget for Plot {
     fn check(&self, bench: &Bench) -> Result<(), Hitch> {
+        // Each of these is a line that follows a drag, and may take a frame.
+        allowance::require(
+            1e7 * ((1 + self.scans.len()) * (1 + self.rivals.len()) + self.references.len()) as f64,
+        )?;
         let rig = Rig::new(&self.makings(bench)?)?;
         let pose = self.pose("", bench, &rig)?;
         rig.heat(&pose).transpose()?;

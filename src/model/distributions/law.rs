@@ -1,6 +1,7 @@
 //! A distribution on plain numbers, for drawing from it and for checking a fit row by row.
 
 use super::Distribution;
+use crate::math::allowance;
 use crate::math::random::{self, Rng};
 use crate::math::special::log_add;
 use crate::model::engine::{Expr, Graph, Machine, Node};
@@ -40,13 +41,16 @@ impl Law {
         if !args.iter().zip(self.distribution.arguments).all(|(&arg, (_, domain))| domain.contains(arg)) {
             return f64::NAN;
         }
-        let tries = (0..MAX_TRIES).map(|_| (self.distribution.draw)(args, rng));
-        let found = tries.into_iter().find(|x| (low..=high).contains(x));
+        let tries = (0..MAX_TRIES).take_while(|_| allowance::spend(50.0));
+        let found = tries.map(|_| (self.distribution.draw)(args, rng)).find(|x| (low..=high).contains(x));
         found.unwrap_or_else(|| self.quantile(random::uniform(rng), setting, [low, high]))
     }
 
     /// Inverts the distribution function by bisection, working in whichever tail the range lies in.
     pub(super) fn quantile(&mut self, p: f64, setting: &[f64], [low, high]: [f64; 2]) -> f64 {
+        if !allowance::spend(64.0 * self.tails.cost()) {
+            return f64::NAN;
+        }
         let is_discrete = self.distribution.is_discrete();
         let (mut low, mut high) =
             (if is_discrete { low.ceil() - 1.0 } else { low }.max(-1e300), high.min(1e300));

@@ -1,6 +1,8 @@
 //! The expression graph. Equal expressions share a node, constants are folded as nodes are added,
 //! and a node's arguments always come before it.
 
+use super::kernels::Kernel;
+use super::tape::row_cost;
 use super::{Expr, Machine, Op, Tape};
 use crate::math::lanes::{self, Lane};
 use std::cell::{Cell, RefCell};
@@ -93,6 +95,18 @@ impl Graph {
     /// Roughly the nanoseconds spent so far on walking the graph and evaluating data. It uses no clock.
     pub fn work(&self) -> f64 {
         self.0.borrow().work.get()
+    }
+
+    /// Roughly the nanoseconds that the nodes after the first `n_nodes` take: for one row, and for all of theirs.
+    pub fn cost_since(&self, n_nodes: usize) -> [f64; 2] {
+        self.0.borrow().entries[n_nodes..].iter().fold([0.0; 2], |[one, all], entry| {
+            let cost = match entry.kind {
+                Kind::Apply(op, _) => row_cost(Kernel::Plain(op)),
+                Kind::Constant(_) | Kind::Input => 0.0,
+                _ => 1.0,
+            };
+            [one + cost, all + cost * entry.len.unwrap_or(1) as f64]
+        })
     }
 
     fn spend(&self, nanoseconds: f64) {

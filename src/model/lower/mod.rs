@@ -10,7 +10,7 @@ mod functions;
 mod held;
 mod index;
 mod likelihood;
-mod limits;
+pub mod limits;
 mod names;
 mod prior;
 mod quadrature;
@@ -28,8 +28,9 @@ use super::parts::{Parts, Quantity};
 use super::ridges::Straight;
 use super::syntax::{Draw, Name, Statement, Term, TermKind, parse};
 use super::{Problem, Span, quoted_list};
+use crate::math::allowance;
 use columns::{ColumnId, Columns};
-use limits::MAX_PARAMETERS;
+use limits::{MAX_PARAMETERS, Meter};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
@@ -75,6 +76,7 @@ struct Lowering<'g, 't> {
     n_terms: usize,
     /// How many lists, sums and the like have been met, in which a vector does not just act row by row.
     n_row_mixers: usize,
+    meter: Meter,
     is_too_large: bool,
     /// Each `loglike +=` and each likelihood, summed over its rows.
     terms: Vec<(Span, Expr<'g>)>,
@@ -101,6 +103,9 @@ pub(super) fn lower(
     is_observed: bool,
     straight: &[Straight],
 ) -> Result<(Parts, Totals), Vec<Problem>> {
+    let listing = |source: &Source| 1e3 * source.table.columns.len() as f64 + 5.0 * source.rows.len() as f64;
+    allowance::require(200.0 * text.len() as f64 + sources.iter().map(listing).sum::<f64>())
+        .map_err(|message| vec![Problem::new(Span::default(), message)])?;
     let (statements, problems) = parse(text);
     let mut lowering = Lowering {
         graph,
@@ -119,6 +124,7 @@ pub(super) fn lower(
         depth: 0,
         n_terms: 0,
         n_row_mixers: 0,
+        meter: Meter::default(),
         is_too_large: false,
         terms: Vec::new(),
         sums: prior::Sums::default(),

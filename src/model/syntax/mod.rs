@@ -12,6 +12,6 @@ pub mod units;
 
 pub use needs::{Need, needed_columns};
 pub use notation::{Math, typeset, typeset_name};
-pub use parser::parse;
+pub use parser::{MAX_LENGTH, MAX_NESTING, parse};
 pub use token::{Token, TokenKind, tokens};
 pub use tree::{Draw, Hold, Name, Operator, Statement, Term, TermKind};

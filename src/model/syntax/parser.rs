@@ -4,8 +4,8 @@ use super::token::{Token, TokenKind, statements};
 use super::{Draw, Hold, Name, Operator, Statement, Term, TermKind, advice};
 use crate::model::{Problem, Span};
 
-const MAX_LENGTH: usize = 200_000;
-const MAX_NESTING: usize = 64;
+pub const MAX_LENGTH: usize = 200_000;
+pub const MAX_NESTING: usize = 64;
 
 type Parsed<T> = Result<T, Problem>;
 

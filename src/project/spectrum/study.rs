@@ -8,6 +8,9 @@ use crate::spectrum::search::Rule;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// More than there are to choose from.
+const MAX_SOURCES: usize = 100;
+
 /// Every field has a default, so a later version can add one and still read what this one wrote.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -170,6 +173,17 @@ impl Study {
     /// For work that comes from a link or a file.
     pub fn check(&self) -> Result<(), String> {
         self.measurements().try_for_each(|found| found.spectrum.check())?;
+        if let Calibrating::Borrowed { calibration: Calibration { scale, covariance }, .. } =
+            &self.calibration
+        {
+            scale.check()?;
+            if ![0, scale.coefficients.len().pow(2)].contains(&covariance.len()) {
+                return Err("This work is damaged: its calibration's parts do not match.".to_owned());
+            }
+        }
+        if self.sources.len() > MAX_SOURCES {
+            return Err(format!("This work names more than the limit of {MAX_SOURCES} sources."));
+        }
         match self.edits.iter().all(|edit| edit.lies_within(self.sample.n_channels())) {
             true => Ok(()),
             false => Err("This work is damaged: a region lies outside its spectrum.".to_owned()),

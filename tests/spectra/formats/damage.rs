@@ -2,9 +2,8 @@
 
 use super::files::{self, COUNTS, RUNS};
 use super::refusal;
-use credence::data::spectrum::{MAX_CHANNELS, MAX_FILE_BYTES, is_spectrum, read_spectra};
+use credence::data::spectrum::{MAX_CHANNELS, MAX_FILE_BYTES, read_spectra};
 use credence::math::random::{index, stream};
-use credence::spectrum::calibration::Calibration;
 
 #[test]
 fn files_past_a_limit_are_refused() {
@@ -33,6 +32,11 @@ fn other_kinds_of_file_are_told_what_can_be_read() {
     }
 }
 
+#[test]
+fn json_under_a_stray_line_does_not_pass_for_a_table() {
+    assert!(refusal(format!("// Saved today\n{}", files::npes())).contains("not valid NPES JSON"));
+}
+
 /// A list that does not state its length cannot show that it was cut.
 #[test]
 fn a_file_that_is_cut_short_loses_no_channel_silently() {
@@ -50,7 +54,7 @@ fn a_mutated_file_gives_an_error_or_a_spectrum_that_can_be_stored() {
     let pieces =
         ["\n", " ", "0", "-", "NaN", "1e999", "99999999999", "<", "&", "$", ",", "é", "\0", "\u{FF}"];
     let (mut rng, mut n_read) = (stream(1, &[]), 0);
-    for (format, original) in files::all() {
+    for (_, original) in files::all() {
         for _ in 0..1000 {
             let mut file = original.clone();
             for _ in 0..=index(&mut rng, 3) {
@@ -61,14 +65,7 @@ fn a_mutated_file_gives_an_error_or_a_spectrum_that_can_be_stored() {
                     _ => drop(file.splice(at..end, pieces[index(&mut rng, pieces.len())].bytes())),
                 }
             }
-            is_spectrum(&file, "file.spe");
-            for spectrum in read_spectra(&file, "file").unwrap_or_default() {
-                assert_eq!(spectrum.check(), Ok(()), "{format}");
-                let stored = serde_json::to_string(&spectrum).unwrap();
-                assert_eq!(spectrum, serde_json::from_str(&stored).unwrap(), "{format}");
-                assert!(Calibration::stored(&spectrum).is_none_or(|scale| scale.energy(15.0).is_finite()));
-                n_read += 1;
-            }
+            n_read += crate::exercise::spectrum(&file);
         }
     }
     assert!(n_read > 1000, "only {n_read} were read");
