@@ -30,28 +30,30 @@ fn peak_on_a_line(n_rows: usize) -> [Vec<f64>; 2] {
 }
 
 fn main() {
-    let (site, browser) = (Site::new("dist"), Browser::new());
+    let site = Site::new("dist");
     let mut names = vec!["cosine-narrow", "cosine-wide", "peaks-2", "peaks-3", "partons"];
     if std::env::var_os("CREDENCE_REFERENCE_DIR").is_some() {
         names.splice(..0, ["photopeak", "burst"]);
     }
     let mut problems: Vec<(&str, Spec)> = names.into_iter().map(|name| (name, case(name).spec)).collect();
-    let [x, y] = peak_on_a_line(100_000);
-    problems.push(("Peak, 100,000 rows", spec(PEAK, &[("x", &x), ("y", &y)])));
+    for (name, n_rows) in [("Peak, 100,000 rows", 100_000), ("Peak, a million rows", 1_000_000)] {
+        let [x, y] = peak_on_a_line(n_rows);
+        problems.push((name, spec(PEAK, &[("x", &x), ("y", &y)])));
+    }
     problems.push(("Hierarchy of 200", exact::hierarchical(198, 1.0).spec));
 
     println!("{:20}{:>12}{:>12}{:>12}", "Seconds", "Native", "One worker", "Two workers");
     for (name, spec) in problems {
         let seeded = || (1..=N_SEEDS).map(|seed| with(&spec, "auto", seed, &[]));
         let native = median(seeded().map(|spec| exam::fit(&spec).seconds));
-        let seconds =
-            |spec, n_workers| page::fit(&browser, &site, spec, n_workers)["seconds"].as_f64().unwrap();
+        let seconds = |spec, n_workers| page::fit(&site, spec, n_workers).0["seconds"].as_f64().unwrap();
         let [one, two] = [1, 2].map(|n_workers| median(seeded().map(|spec| seconds(spec, n_workers))));
         println!("{name:20}{native:12.3}{one:12.3}{two:12.3}");
     }
 
     let ([x, y], mut text) = (peak_on_a_line(1_000_000), "x,y,dy\n".to_owned());
     x.iter().zip(y).for_each(|(x, y)| writeln!(text, "{x:.6},{y:.6},1.000000").unwrap());
+    let browser = Browser::new();
     let is_plotted = "document.querySelector('#explorer canvas')?.width > 300";
     let seconds = median((0..N_SEEDS).map(|_| open(&browser, &site, 1, "rows.csv", &text, is_plotted)));
     println!("Reading and plotting a million rows ({} MB): {seconds:.2} s", text.len() >> 20);

@@ -5,9 +5,9 @@
 
 import json
 import logging
-import math
 import os
 import signal
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -24,7 +24,12 @@ from tools import Chains, Sampler, timed
 RUNS = Path(os.environ["CREDENCE_RUNS_DIR"])
 SEEDS = range(1, 6)
 # A peer that takes longer than this gets one seed.
-SLOW_SECONDS = 30
+SLOW_SECONDS = 45
+NESTED = {
+    "UltraNest": tools.with_ultranest,
+    "nautilus": tools.with_nautilus,
+    "dynesty": tools.with_dynesty,
+}
 
 
 def own_results(method: str, problem: Problem) -> list[dict[str, Any]]:
@@ -85,33 +90,32 @@ def give_up(*_: object) -> None:
     raise TimeoutError
 
 
-def fastest_nested(problem: Problem) -> tuple[float, str]:
-    """A peer is stopped once it has taken half as long again as the fastest so far."""
-    best, account = math.inf, ""
+def within(limit: float, work: Callable[[], float]) -> tuple[float, float] | None:
+    """The seconds that some work takes and its result, unless it takes too long."""
     signal.signal(signal.SIGALRM, give_up)
-    for name, run in [
-        ("dynesty", tools.with_dynesty),
-        ("UltraNest", tools.with_ultranest),
-        ("nautilus", tools.with_nautilus),
-    ]:
-        runs: list[tuple[float, float]] = []
-        try:
-            for seed in SEEDS:
-                signal.alarm(math.ceil(min(1.5 * best, 900)))
-                runs.append(timed(partial(run, problem, seed)))
-                if runs[0][0] > SLOW_SECONDS:
-                    break
-        except TimeoutError:
-            continue
-        finally:
-            signal.alarm(0)
-        seconds = median(seconds for seconds, _ in runs)
-        miss = median(
-            abs(found - problem.expected["log_evidence"]) for _, found in runs
-        )
-        if seconds < best:
-            best, account = seconds, f"{name} {seconds:.3g} s, off by {miss:.2f}"
-    return best, account
+    signal.setitimer(signal.ITIMER_REAL, limit)
+    try:
+        return timed(work)
+    except TimeoutError:
+        return None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def fastest_nested(problem: Problem, limit: float = 25) -> tuple[float, str]:
+    """The peers race on one seed, and each is stopped once it has lost."""
+    winner = None
+    for name, run in NESTED.items():
+        if first := within(limit, partial(run, problem, SEEDS[0])):
+            winner, limit = (name, first), first[0]
+    if not winner:
+        return fastest_nested(problem, 3 * limit)
+    name, first = winner
+    seeds = SEEDS[1:] if first[0] < SLOW_SECONDS else ()
+    runs = [first] + [timed(partial(NESTED[name], problem, seed)) for seed in seeds]
+    seconds = median(seconds for seconds, _ in runs)
+    miss = median(abs(found - problem.expected["log_evidence"]) for _, found in runs)
+    return seconds, f"{name} {seconds:.3g} s, off by {miss:.2f}"
 
 
 def compare_evidence(problem: Problem) -> float:
@@ -142,6 +146,7 @@ def compare_maximum(problem: Problem) -> None:
 
 def main() -> None:
     logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore")
     photopeak, peaks, burst = problems.photopeak(), problems.peaks(), problems.burst()
     print("| Work | Credence | Peer | Times faster |\n|---|---|---|---|")
     compare_rates(

@@ -8,7 +8,7 @@ pub mod exam;
 #[path = "../page.rs"]
 mod page;
 
-use driver::{Browser, Site};
+use driver::Site;
 use std::path::PathBuf;
 
 const N_SEEDS: u64 = 5;
@@ -25,11 +25,11 @@ const WORK: [Work; 4] = [
 
 fn main() {
     let folder = PathBuf::from(std::env::var_os("CREDENCE_RUNS_DIR").expect("CREDENCE_RUNS_DIR is set"));
-    let (site, browser) = (Site::new("dist"), Browser::new());
+    let site = Site::new("dist");
     for (method, cases, options) in WORK {
         for (case, seed) in cases.iter().flat_map(|case| (1..=N_SEEDS).map(move |seed| (case, seed))) {
-            let result =
-                page::fit(&browser, &site, exam::with(&exam::case(case).spec, method, seed, options), 1);
+            let (result, browser) =
+                page::fit(&site, exam::with(&exam::case(case).spec, method, seed, options), 1);
             let path = folder.join(format!("{method}-{case}-{seed}"));
             std::fs::write(path.with_extension("json"), result.to_string()).unwrap();
             if !options.is_empty() {

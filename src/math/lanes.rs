@@ -346,6 +346,23 @@ mod tests {
     }
 
     #[test]
+    fn the_kernels_that_simulate_data_keep_their_bits() {
+        let xs = pack(&(1..=20_000).map(|idx| f64::from(idx) / 27.0 - 40.0).collect::<Vec<_>>());
+        let checksum = |kernel: fn(&mut [Lane], &[Lane])| {
+            let mut out = xs.clone();
+            kernel(&mut out, &xs);
+            flatten(&out)
+                .iter()
+                .filter(|y| !y.is_nan())
+                .fold(0, |sum: u64, y| sum.rotate_left(7) ^ y.to_bits())
+        };
+        assert_eq!(
+            [lasting_exp, ln, sin, cos].map(checksum),
+            [6593562750749512867, 7673377865768116826, 4218072157881635058, 2974522908452728863]
+        );
+    }
+
+    #[test]
     fn exp_matches_libm_over_the_whole_range() {
         check(exp, libm::exp, 2.0);
         check(lasting_exp, libm::exp, 2.0);

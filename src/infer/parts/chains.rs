@@ -183,14 +183,15 @@ impl Chains {
             let judged = sample.relabelled(&run.model).0;
             let (scarcest, ess) = judged.least_ess().unwrap_or((0, 0.0));
             length = self.walkers[0].len();
-            let worst = worst_r_hat(&judged);
-            // Chains that are still this far apart after several times the usual length will not meet.
-            let is_hopeless = length >= 8 * self.first_round * run.effort && worst.1 > 1.1;
-            let is_over =
-                length >= patience || is_hopeless || self.fixed.is_some() && run.settings.ess.is_none();
-            if is_over || ess >= goal && worst.1 < 1.01 {
-                let troubles = troubles(run, (scarcest, ess), worst, goal, length >= capacity);
-                return Outcome { troubles, sample: Some(sample), ..Outcome::default() };
+            let is_over = length >= patience || self.fixed.is_some() && run.settings.ess.is_none();
+            let is_long = length >= 8 * self.first_round * run.effort;
+            if is_over || is_long || ess >= goal {
+                let worst = worst_r_hat(&judged);
+                // Chains that are still this far apart after several times the usual length will not meet.
+                if is_over || is_long && worst.1 > 1.1 || ess >= goal && worst.1 < 1.01 {
+                    let troubles = troubles(run, (scarcest, ess), worst, goal, length >= capacity);
+                    return Outcome { troubles, sample: Some(sample), ..Outcome::default() };
+                }
             }
             length = ((length as f64 * (1.1 * goal / ess).clamp(1.3, 8.0)) as usize).min(patience);
         }

@@ -3,6 +3,7 @@
 //! The scores are those of Blom (1958), "Statistical estimates and transformed beta-variables".
 
 use crate::math::special::{HALF_LN_TAU, phi_inverse};
+use std::cell::RefCell;
 
 /// A value and the place it came from.
 #[derive(Clone, Copy)]
@@ -60,38 +61,59 @@ pub(super) fn fold_about_median(sorted: &[Ranked]) -> Vec<Ranked> {
     folded
 }
 
+thread_local! {
+    /// The scores of the lower half of the ranks, in steps of a half. They depend only on the number of draws,
+    /// which all the quantities of a fit have in common.
+    static SCORES: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
+}
+
 /// The normal score of each sorted value, at the place it came from. Ties take their average rank.
 pub(super) fn normal_scores(sorted: &[Ranked]) -> Vec<f64> {
-    let (mut scores, mut start, mut quantiles) = (vec![0.0; sorted.len()], 0, Quantiles::default());
-    let step = 1.0 / (sorted.len() as f64 + 0.25);
-    for ties in sorted.chunk_by(|a, b| a.value == b.value) {
-        let from_bottom = start as f64 + (ties.len() - 1) as f64 / 2.0;
-        let from_top = (sorted.len() - 1) as f64 - from_bottom;
-        let score = quantiles.at((from_bottom.min(from_top) + 0.625) * step);
-        ties.iter().for_each(|tie| scores[tie.index] = if from_bottom <= from_top { score } else { -score });
-        start += ties.len();
-    }
+    let n = sorted.len();
+    let mut scores = vec![0.0; n];
+    SCORES.with_borrow_mut(|table| {
+        if table.len() != n {
+            *table = normal_quantiles(
+                (0..n).map(|half_steps| (half_steps as f64 / 2.0 + 0.625) / (n as f64 + 0.25)),
+            );
+        }
+        let mut start = 0;
+        for ties in sorted.chunk_by(|a, b| a.value == b.value) {
+            let from_bottom = 2 * start + ties.len() - 1;
+            let score = table.get(from_bottom).copied().unwrap_or_else(|| -table[2 * (n - 1) - from_bottom]);
+            ties.iter().for_each(|tie| scores[tie.index] = score);
+            start += ties.len();
+        }
+    });
     scores
 }
 
-/// Normal quantiles of probabilities that lie close together, by Taylor's series about the last exact one.
-#[derive(Default)]
-struct Quantiles {
-    probability: f64,
-    z: f64,
-    slope: f64,
-}
-
-impl Quantiles {
-    fn at(&mut self, probability: f64) -> f64 {
-        let (z, h) = (self.z, (probability - self.probability) * self.slope);
-        if self.slope > 0.0 && h.abs() < 1e-3 {
+/// Of rising probabilities. Those that lie close together share a Taylor series about an exact one.
+fn normal_quantiles(probabilities: impl Iterator<Item = f64>) -> Vec<f64> {
+    let (mut origin, mut z, mut slope) = (0.0, 0.0, f64::INFINITY);
+    let quantile = |probability: f64| {
+        let h = (probability - origin) * slope;
+        if h < 1e-3 {
             return z + h
                 * (1.0
                     + h * (z / 2.0 + h * ((1.0 + 2.0 * z * z) / 6.0 + h * z * (7.0 + 6.0 * z * z) / 24.0)));
         }
-        let z = phi_inverse(probability);
-        *self = Self { probability, z, slope: (0.5 * z * z + HALF_LN_TAU).exp() };
+        (origin, z) = (probability, phi_inverse(probability));
+        slope = (0.5 * z * z + HALF_LN_TAU).exp();
         z
+    };
+    probabilities.map(quantile).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_series_gives_the_normal_quantiles() {
+        let probabilities = (1..100_000).map(|idx| f64::from(idx) / 2e5);
+        for (z, probability) in normal_quantiles(probabilities.clone()).into_iter().zip(probabilities) {
+            assert!((z - phi_inverse(probability)).abs() < 1e-12, "{z} at {probability}");
+        }
     }
 }

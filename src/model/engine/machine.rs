@@ -195,9 +195,8 @@ impl<'t> Window<'t> {
 
     fn look_up(&self, keys: Source, blocks: &mut [Block], out: usize, find: impl Fn(f64) -> f64) {
         let mut block = std::mem::take(&mut blocks[out]);
-        for (lane, keys) in block.iter_mut().zip(self.vector(keys, blocks)) {
-            *lane = Lane::from_array(keys.to_array().map(&find));
-        }
+        let keys = lanes::flatten(self.vector(keys, blocks));
+        lanes::flatten_mut(&mut block).iter_mut().zip(keys).for_each(|(value, &key)| *value = find(key));
         blocks[out] = block;
     }
 }
