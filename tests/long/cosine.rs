@@ -18,13 +18,20 @@ fn the_cosine_lab_suits_200_students() {
         require("agreement", sample["A.sd"] / sample["A.least_squares_error"], |ratio| {
             (ratio - 1.0).abs() < 0.1
         });
-        let coverage =
-            |noise| *with(&[("noise_level", noise)], "following").get("coverage").unwrap_or(&f64::NAN);
+        let coverage_of = |points, noise| {
+            *with(&[("points", points), ("noise_level", noise)], "following")
+                .get("coverage")
+                .unwrap_or(&f64::NAN)
+        };
+        let coverage = |noise| coverage_of("few", noise);
         let [middling, loud] = ["1.5", "3"].map(coverage);
         // The question sends a student further if the ellipses still hold, and back if there are none.
         let further =
             if loud.is_nan() { &["2.5", "2"][..] } else { &["4", "3.5"][..usize::from(loud > 0.6) * 2] };
         let loud = further.iter().copied().map(coverage).find(|share| !share.is_nan()).unwrap_or(loud);
+        let mut fewer =
+            ["4", "3.5", "3"].into_iter().filter(|_| loud > 0.6).map(|noise| coverage_of("fewer", noise));
+        let loud = fewer.find(|share| !share.is_nan()).unwrap_or(loud);
         require("ellipses in loud noise", loud, |share| share < 0.63);
         require("degeneracies", with(&[], "modes")["n_modes"], |count| count == 8.0);
         require("even times", with(&[], "cure")["n_modes"], |count| count == 8.0);
