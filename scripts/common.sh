@@ -7,6 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
+WASM_SPLIT_VERSION=0.2.4
 # Version 108, in Debian 12, reports no error but exports the wrong table, which breaks the module.
 OLDEST_WASM_OPT=116
 
@@ -24,6 +25,12 @@ die() {
 
 have() {
     command -v "$1" >/dev/null 2>&1
+}
+
+# Applies sed's script $2 to the file $1. The option for that differs between systems.
+edit() {
+    sed "$2" "$1" >"$1.new"
+    mv "$1.new" "$1"
 }
 
 # Prints the first number, dotted or not, in a program's account of its version.
@@ -129,6 +136,14 @@ need_wasm_bindgen() {
     available "$folder" "${check[@]}" || die "wasm-bindgen was installed but does not run."
 }
 
+# It cannot tell its version, so only the cache's copy is trusted.
+need_wasm_split() {
+    local folder="wasm-split-$WASM_SPLIT_VERSION"
+    [ -x "$CACHE/$folder/bin/wasm-split-cli" ] ||
+        cargo_install "$folder" wasm_split_cli_support --version "$WASM_SPLIT_VERSION" --debug --features build-binary
+    PATH="$CACHE/$folder/bin:$PATH"
+}
+
 need_wasm_opt() {
     local check=(at_least wasm-opt "$OLDEST_WASM_OPT")
     available binaryen "${check[@]}" && return
@@ -145,6 +160,7 @@ need_site_tools() {
     need_wasm_target
     need_trunk
     need_wasm_bindgen
+    need_wasm_split
     need_wasm_opt
 }
 

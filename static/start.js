@@ -2,7 +2,7 @@
 // It keeps to syntax that older browsers can read, since it is they who need its message.
 
 const script = /** @type {HTMLElement} */ (document.querySelector("script[data-app]"));
-const { app, wasm } = /** @type {Record<string, string>} */ (script.dataset);
+const { app, wasm, worker } = /** @type {Record<string, string>} */ (script.dataset);
 const root = document.documentElement;
 
 /** A module whose one function makes a SIMD vector. */
@@ -31,6 +31,20 @@ function giveUp(message) {
 async function start() {
   const glue = await import(app);
   await glue.default({ module_or_path: wasm });
+}
+
+/** Draws the worker into the browser's cache. Whoever needs it reports a failure. */
+function prefetchWorker() {
+  for (const file of worker.split(" ")) fetch(file).then((reply) => reply.blob()).catch(() => {});
+}
+
+/** @param {() => void} action */
+function afterFirstFit(action) {
+  new MutationObserver((_, observer) => {
+    if (root.dataset.fit === "running") return;
+    observer.disconnect();
+    action();
+  }).observe(root, { attributeFilter: ["data-fit"] });
 }
 
 /** @param {Error} error */
@@ -63,12 +77,8 @@ function keepOffline(workers) {
     if (root.classList.contains("kept")) offerUpdate();
     root.classList.toggle("kept", isKept());
   });
-  new MutationObserver((_, observer) => {
-    if (root.dataset.fit === "running") return;
-    observer.disconnect();
-    // It is refused where storage is blocked, and the site then works online only.
-    workers.register(address).catch(() => {});
-  }).observe(root, { attributeFilter: ["data-fit"] });
+  // It is refused where storage is blocked, and the site then works online only.
+  afterFirstFit(() => workers.register(address).catch(() => {}));
 }
 
 const missing = missingFeature();
@@ -76,6 +86,9 @@ if (missing) {
   giveUp(`Credence needs ${missing}, which this browser lacks or has turned off. ${ADVICE}`);
 } else {
   start().catch(explain);
+  // Only the home page fits without the worker.
+  if (/\w/.test(location.hash)) prefetchWorker();
+  else afterFirstFit(prefetchWorker);
   // A host without HTTPS has no service workers, and a fit embedded in another page keeps nothing.
   if ("serviceWorker" in navigator && !location.hash.startsWith("#/embed")) keepOffline(navigator.serviceWorker);
 }

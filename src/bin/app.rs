@@ -1,5 +1,8 @@
-//! The page.
+//! The page, and the worker that fits the home page's example.
 
 fn main() {
-    yew::Renderer::<credence::ui::App>::new().render();
+    match web_sys::window() {
+        Some(_) => _ = yew::Renderer::<credence::ui::App>::new().render(),
+        None => credence::worker::example::serve(),
+    }
 }

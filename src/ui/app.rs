@@ -1,12 +1,12 @@
 //! The page as a whole: which screen the address asks for.
 
 use super::address::Route;
-use super::embed::Embed;
 use super::header::Brand;
-use super::lab::{LabPage, LabsPage, Origin};
-use super::session::Visit;
+use super::home::Home;
+use super::lazy::{Lazy, load};
+use super::parts::{self, Loaded};
 use super::storage::Unsaved;
-use super::teach::{LinkedLab, Opener, Teach, take_restored};
+use super::teach::{Opener, take_restored};
 use super::{document, listen};
 use wasm_bindgen::JsCast;
 use web_sys::{BeforeUnloadEvent, HtmlElement};
@@ -37,16 +37,18 @@ pub fn App() -> Html {
 
     let (count, route, restored) = (*visit).clone();
     let screen = match route.clone() {
-        Route::Home | Route::Workbench(_) | Route::Spectrum(_) => {
-            html! { <Visit route={route.clone()} {unsaved} /> }
+        Route::Home => html! { <Home {unsaved} /> },
+        Route::Workbench(source) => on_demand(move || parts::workbench(source.clone(), unsaved.clone())),
+        Route::Spectrum(source) => on_demand(move || parts::spectrum(source.clone(), unsaved.clone())),
+        Route::Embed(code) => on_demand(move || parts::embed(code.clone())),
+        Route::Labs => on_demand(move || parts::labs(unsaved.clone())),
+        Route::Lab(name) => on_demand(move || parts::lab(name.clone(), restored.clone(), unsaved.clone())),
+        Route::LinkedLab(code) => {
+            on_demand(move || parts::linked_lab(code.clone(), restored.clone(), unsaved.clone()))
         }
-        Route::Embed(code) => html! { <Embed {code} /> },
-        Route::Labs => html! { <LabsPage {unsaved} /> },
-        Route::Lab(name) => html! { <LabPage origin={Origin::Site(name)} {restored} {unsaved} /> },
-        Route::LinkedLab(code) => html! { <LinkedLab {code} {restored} {unsaved} /> },
-        Route::Teach(page) => html! { <Teach {page} /> },
-        Route::Help(place) => html! { <super::help::Help {place} /> },
-        Route::Unknown => html! { <NotFound /> },
+        Route::Teach(page) => on_demand(move || parts::teaching(page.clone())),
+        Route::Help(place) => on_demand(move || parts::help(place.clone())),
+        Route::Unknown => not_found(),
     };
     html! {
         <ContextProvider<IsFirstVisit> key={count} context={IsFirstVisit(count == 0)}>
@@ -111,16 +113,36 @@ pub fn Screen(ScreenProps { title, header, children, class }: &ScreenProps) -> H
     }
 }
 
-#[function_component]
-fn NotFound() -> Html {
-    use_effect_with((), |()| mark_fit("failed"));
+fn on_demand<F: Future<Output = Loaded> + 'static>(part: impl Fn() -> F + 'static) -> Html {
+    let frame = |notice| html! { <DeadEnd title="Not loaded" heading="This page has not arrived.">{ notice }</DeadEnd> };
+    html! { <Lazy load={load(part)} {frame} /> }
+}
+
+fn not_found() -> Html {
     html! {
-        <Screen title="No such page" class="page" header={html! { <div class="bar"><Brand /></div> }}>
-            <div class="pitch">
-                <h1>{ "There is no page at this address." }</h1>
-                <p>{ "If you followed a link, it may have been cut short." }</p>
-                <p><a class="button primary" href={Route::Home.href()}>{ "Go to the home page" }</a></p>
-            </div>
+        <DeadEnd title="No such page" heading="There is no page at this address.">
+            <p>{ "If you followed a link, it may have been cut short." }</p>
+            <p><a class="button primary" href={Route::Home.href()}>{ "Go to the home page" }</a></p>
+        </DeadEnd>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct DeadEndProps {
+    title: &'static str,
+    heading: &'static str,
+    children: Html,
+}
+
+#[function_component]
+fn DeadEnd(DeadEndProps { title, heading, children }: &DeadEndProps) -> Html {
+    use_effect_with((), |()| {
+        mark_fit("failed");
+        || mark_fit("running")
+    });
+    html! {
+        <Screen title={*title} class="page" header={html! { <div class="bar"><Brand /></div> }}>
+            <div class="pitch"><h1>{ *heading }</h1>{ children.clone() }</div>
         </Screen>
     }
 }

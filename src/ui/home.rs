@@ -2,31 +2,42 @@
 
 use super::address::{Route, Source};
 use super::app::Screen;
-use super::data::uploader;
+use super::data::{Offer, use_intake};
+use super::example::LiveExample;
 use super::files::FileButton;
 use super::gallery::Gallery;
 use super::header::Brand;
 use super::help;
-use super::lab::{LABS_SUMMARY, LabList};
-use super::preview::Preview;
-use super::recent::Recent;
-use super::shared::Shared;
-use super::state::Dispatch;
+use super::lab::LABS_SUMMARY;
+use super::lazy::{Lazy, load};
+use super::parts;
+use super::storage::Unsaved;
 use crate::project::examples::EXAMPLES;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
 pub struct HomeProps {
-    /// Takes the user's file.
-    pub dispatch: Dispatch,
-    pub warnings: Html,
+    pub unsaved: UseReducerHandle<Unsaved>,
 }
 
+/// Whatever needs a further download waits until the example has been fitted.
 #[function_component]
-pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
-    let example = &EXAMPLES[0];
-    let project = use_memo((), |()| Shared::new(example.project()));
-    let header = html! { <><div class="bar"><Brand /><div class="actions">{ help::link("Help", "first-fit") }</div></div>{ warnings.clone() }</> };
+pub fn Home(HomeProps { unsaved }: &HomeProps) -> Html {
+    let (example, is_settled, offer) = (&EXAMPLES[0], use_state_eq(|| false), use_state(|| None));
+    let onsettle = use_callback(is_settled.setter(), |(), is_settled| is_settled.set(true));
+    let onoffer = use_callback(offer.setter(), |given, offer| offer.set(Some(given)));
+    let onchoose = onoffer.reform(Offer::Files);
+    let drop_hint = use_intake(onoffer);
+    let unsaved = unsaved.clone();
+    let header = html! {
+        <>
+            <div class="bar"><Brand /><div class="actions">{ help::link("Help", "first-fit") }</div></div>
+            if !unsaved.is_empty() { <Lazy load={load(move || parts::warnings(unsaved.clone()))} /> }
+            if let Some(offer) = (*offer).clone() { <Lazy load={load(move || parts::reception(offer.clone()))} /> }
+            { drop_hint }
+        </>
+    };
+    let lab_list = html! { if *is_settled { <Lazy load={load(parts::lab_list)} /> } };
     html! {
         <Screen title="Bayesian fitting in your browser" class="page" {header}>
             <div class="hero">
@@ -34,14 +45,14 @@ pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
                     <h1>{ "From a data file to a result you can trust" }</h1>
                     <p>{ "Credence fits models to your measurements and gives honest Bayesian uncertainties, all in this browser tab." }</p>
                     <div class="choices">
-                        <FileButton name="Fit your own data" class="primary" onchoose={uploader(dispatch)} />
+                        <FileButton name="Fit your own data" class="primary" {onchoose} />
                         <a class="button" href={Source::Latest.href()}>{ "Open the workbench" }</a>
                         <a class="button" href={Route::Spectrum(Source::New).href()}>{ "Analyse a gamma-ray spectrum" }</a>
                     </div>
                     <p class="hint">{ "Drop a CSV, text, Excel or spectrum file anywhere on this page, or paste cells from a spreadsheet. Your data stay on your computer." }
                         <span class="when-kept">{ " Credence now works offline in this browser." }</span>
                     </p>
-                    <Recent heading="Your recent projects" />
+                    if *is_settled { <Lazy load={load(parts::recent)} /> }
                 </div>
                 <section class="card preview-card" aria-label="A worked example">
                     <div class="card-head">
@@ -52,10 +63,10 @@ pub fn Home(HomeProps { dispatch, warnings }: &HomeProps) -> Html {
                             </a>
                         </div>
                     </div>
-                    <Preview project={(*project).clone()} />
+                    <LiveExample {onsettle} />
                 </section>
             </div>
-            { section("Labs", LABS_SUMMARY, html! { <LabList /> }) }
+            { section("Labs", LABS_SUMMARY, lab_list) }
             { section("Examples", "Each has simulated data and opens in the workbench, fitted and ready to change.", html! { <Gallery /> }) }
         </Screen>
     }

@@ -1,31 +1,44 @@
 //! One visit to the workbench or the spectrum page: opening its project, saving it, and keeping the address in step.
-//!
-//! The home page is a visit with an empty project, which turns into the workbench once it is given data.
 
 use super::address::{Route, Source, WORKBENCH};
 use super::app::{Screen, ask_to_stay};
-use super::data::use_intake;
+use super::data::{take_brought, take_offer, use_intake};
 use super::download::download;
 use super::header::Header;
-use super::home::Home;
-use super::listen;
 use super::shared::Shared;
-use super::spectrum::SpectrumPage;
 use super::state::State;
 use super::storage::{self, Keeper, Outcome, Unreadable, Unsaved, Warnings};
 use super::widgets::prose;
 use super::workbench::Workbench;
+use super::{listen, start};
+use crate::project::Project;
 use crate::project::examples::{EXAMPLES, Example};
-use crate::project::{Project, spectrum};
-use futures::FutureExt;
-use futures::future::abortable;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
+
+/// What sets the workbench and the spectrum page apart. Neither is named here, so each is downloaded alone.
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub shelf: &'static str,
+    pub example: fn(&str) -> Option<Project>,
+    pub view: fn(SessionProps) -> Html,
+}
+
+impl PartialEq for Page {
+    fn eq(&self, other: &Self) -> bool {
+        self.shelf == other.shelf
+    }
+}
+
+pub const PAGE: Page = Page {
+    shelf: WORKBENCH,
+    example: |name| Example::named(name).map(Example::project),
+    view: |props| html! { <Session ..props /> },
+};
 
 #[derive(Properties, PartialEq)]
 pub struct VisitProps {
-    /// The home page, the workbench or the spectrum page.
-    pub route: Route,
+    pub page: Page,
+    pub source: Source,
     pub unsaved: UseReducerHandle<Unsaved>,
 }
 
@@ -37,34 +50,21 @@ pub struct Opened {
 }
 
 #[function_component]
-pub fn Visit(VisitProps { route, unsaved }: &VisitProps) -> Html {
+pub fn Visit(VisitProps { page, source, unsaved }: &VisitProps) -> Html {
     let opened = use_state(|| None);
     let report = use_callback(unsaved.dispatcher(), |outcome, unsaved| unsaved.dispatch(outcome));
     use_effect_with((), {
-        let (route, unsaved, report, opened) =
-            (route.clone(), unsaved.clone(), report.clone(), opened.setter());
+        let (page, source, unsaved, report, opened) =
+            (*page, source.clone(), unsaved.clone(), report.clone(), opened.setter());
         move |()| {
-            let (work, handle) =
-                abortable(async move { opened.set(Some(Shared::new(open(route, &unsaved, report).await))) });
-            spawn_local(work.map(drop));
-            move || handle.abort()
+            start(async move { opened.set(Some(Shared::new(open(page, source, &unsaved, report).await))) })
         }
     });
     let Some(opened) = (*opened).clone() else { return html! { { "" } } };
-    let props =
-        SessionProps { opened, starts_at_home: *route == Route::Home, report, unsaved: unsaved.clone() };
-    match route {
-        Route::Spectrum(_) => html! { <SpectrumPage ..props /> },
-        _ => html! { <Session ..props /> },
-    }
+    (page.view)(SessionProps { opened, report, unsaved: unsaved.clone() })
 }
 
-async fn open(route: Route, unsaved: &Unsaved, report: Callback<Outcome>) -> Opened {
-    let (mut source, example): (_, fn(&str) -> Option<Project>) = match route {
-        Route::Spectrum(source) => (source, spectrum::example),
-        Route::Workbench(source) => (source, |name| Example::named(name).map(Example::project)),
-        _ => (Source::New, |_| None),
-    };
+async fn open(page: Page, mut source: Source, unsaved: &Unsaved, report: Callback<Outcome>) -> Opened {
     if source == Source::Latest {
         let entries = storage::list(WORKBENCH).await.unwrap_or_default();
         source = match entries.into_iter().find(|entry| entry.record.is_ok()) {
@@ -76,7 +76,7 @@ async fn open(route: Route, unsaved: &Unsaved, report: Callback<Outcome>) -> Ope
     let (mut keeper, mut unreadable) = (None, None);
     let project = match source {
         Source::Latest | Source::New => Ok(Project::default()),
-        Source::Example(name) => example(&name).ok_or_else(|| "There is no such example.".to_owned()),
+        Source::Example(name) => (page.example)(&name).ok_or_else(|| "There is no such example.".to_owned()),
         Source::Link(code) => Project::from_code(&code),
         Source::Saved(place) => {
             let resumed = match unsaved.keeper(&place) {
@@ -93,52 +93,45 @@ async fn open(route: Route, unsaved: &Unsaved, report: Callback<Outcome>) -> Ope
 #[derive(Properties, PartialEq)]
 pub struct SessionProps {
     pub opened: Shared<Opened>,
-    starts_at_home: bool,
     report: Callback<Outcome>,
     pub unsaved: UseReducerHandle<Unsaved>,
 }
 
 #[function_component]
-fn Session(props @ SessionProps { opened, starts_at_home, unsaved, .. }: &SessionProps) -> Html {
-    let reducer = use_reducer(|| opened.project.clone().map_or_else(State::failed, State::new));
+fn Session(props @ SessionProps { opened, unsaved, .. }: &SessionProps) -> Html {
+    let reducer = use_reducer(|| {
+        let mut state = opened.project.clone().map_or_else(State::failed, State::new);
+        take_brought().into_iter().for_each(|action| state.apply(action));
+        state
+    });
     let state = (*use_memo(reducer.n_actions, |_| Shared::new((*reducer).clone()))).clone();
     let dispatch = reducer.dispatcher();
-    let is_hovering = use_intake(dispatch.clone());
-    let is_home = *starts_at_home && state.n_actions == 0;
+    let onoffer = use_callback(dispatch.clone(), take_offer);
+    let drop_hint = use_intake(onoffer);
 
-    let step = (is_home, state.n_opened);
-    use_effect_with(step, {
-        let first = (*starts_at_home, 0);
-        move |&step| {
-            if step != first {
-                Route::Workbench(Source::New).push_address();
-            }
+    let n_first = *use_memo((), |()| state.n_opened);
+    use_effect_with(state.n_opened, move |&n_opened| {
+        if n_opened != n_first {
+            Route::Workbench(Source::New).push_address();
         }
     });
     let is_saved = use_keeping(props, WORKBENCH, state.n_opened, &state.project, state.is_edited);
 
     let title = if state.project.title.is_empty() { "Workbench" } else { &state.project.title };
-    let warnings = html! { <Warnings unsaved={unsaved.clone()} /> };
     let header = html! {
         <>
             <Header state={state.clone()} {is_saved} dispatch={dispatch.clone()} />
-            { warnings.clone() }
+            <Warnings unsaved={unsaved.clone()} />
             { opened.unreadable.as_ref().filter(|_| !state.is_edited).map(apology) }
         </>
     };
     html! {
         <>
-            if is_home {
-                <Home {dispatch} {warnings} />
-            } else {
-                <Screen title={title.to_owned()} {header}>
-                    <h1 class="visually-hidden">{ "Workbench" }</h1>
-                    <Workbench {state} {dispatch} />
-                </Screen>
-            }
-            if is_hovering {
-                <div class="drop-hint">{ "Drop a data file or a saved project" }</div>
-            }
+            <Screen title={title.to_owned()} {header}>
+                <h1 class="visually-hidden">{ "Workbench" }</h1>
+                <Workbench {state} {dispatch} />
+            </Screen>
+            { drop_hint }
         </>
     }
 }

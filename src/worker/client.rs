@@ -98,7 +98,7 @@ impl Client {
     fn submit(self: &Rc<Self>) {
         let client = Rc::downgrade(self);
         let on_reply = move |reply| client.upgrade().map_or((), |client| client.receive(reply));
-        match self.lead.take().map_or_else(|| Peer::spawn(&protocol::worker_url(), on_reply), Ok) {
+        match self.lead.take().map_or_else(|| Peer::spawn(&protocol::url_of("worker"), on_reply), Ok) {
             Ok(lead) => {
                 if let Some(awaited) = &*self.awaited.borrow() {
                     lead.send(&Request::Fit(awaited.order.clone()));
@@ -126,7 +126,7 @@ impl Client {
                 self.watchdog.take();
                 self.finish(Err(message.into()));
             }
-            Reply::Finished(..) | Reply::Performed(..) | Reply::Read(_) | Reply::Analysed(_) => {}
+            Reply::Finished(..) | Reply::Performed(..) | Reply::Analysed(_) => {}
         }
     }
 

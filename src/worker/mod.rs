@@ -6,12 +6,16 @@
 
 mod catalogue;
 mod client;
+mod errand;
+#[cfg(feature = "browser")]
+pub mod example;
 mod helper;
 mod lead;
 mod pacer;
 mod peer;
 mod pool;
 mod protocol;
+pub mod reading;
 mod rehearsal;
 
 pub use catalogue::{MethodCard, SettingCard};
@@ -19,7 +23,6 @@ pub use client::Client;
 pub use pool::Pool;
 pub use protocol::{News, Wanted};
 
-use crate::data::spectrum::read_spectra;
 use gloo_events::EventListener;
 use protocol::{Reply, Request};
 use wasm_bindgen::JsCast;
@@ -41,9 +44,6 @@ pub fn serve() {
             Ok(Request::Join(run, spec)) => helper.join(run, spec),
             Ok(Request::Perform(run, jobs)) => helper.perform(run, jobs),
             Ok(Request::Leave(run)) => helper.leave(run),
-            Ok(Request::Read(file_name, bytes)) => {
-                reply(&Reply::Read(read_spectra(&bytes, &file_name).map_err(|error| error.to_string())))
-            }
             Ok(Request::Analyse(task)) => reply(&Reply::Analysed(task.perform())),
             Err(message) => reply(&Reply::Broken(message)),
         }

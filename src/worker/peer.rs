@@ -7,7 +7,7 @@ use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 
-const NOT_STARTED: &str = "The part of Credence that does the fitting could not be loaded. Check your connection and reload the page.";
+pub const NOT_STARTED: &str = "The part of Credence that does the fitting could not be loaded. Check your connection and reload the page.";
 
 /// Dropping it terminates the worker, and with it any workers that it started.
 pub struct Peer {

@@ -1,7 +1,6 @@
 //! What the page, the lead worker and its helpers say to each other.
 
 use super::MethodCard;
-use crate::data::spectrum::Spectrum;
 use crate::infer::film::Film;
 use crate::infer::{Done, Failure, Job, Progress};
 use crate::math::Points;
@@ -18,8 +17,8 @@ const BUILD: &str = match option_env!("CREDENCE_BUILD") {
 };
 
 /// From the page.
-pub fn worker_url() -> String {
-    format!("./worker-{BUILD}/worker_loader.js")
+pub fn url_of(worker: &str) -> String {
+    format!("./worker-{BUILD}/{worker}_loader.js")
 }
 
 pub type RunId = u32;
@@ -33,9 +32,7 @@ pub enum Request {
     Join(RunId, Spec),
     Perform(RunId, Vec<Job>),
     Leave(RunId),
-    // The page sends these to a worker of its pool.
-    /// A spectrum file's name and content.
-    Read(String, ByteBuf),
+    // The page sends this to a worker of its pool.
     Analyse(Task),
 }
 
@@ -72,7 +69,6 @@ pub enum Reply {
     Finished(RunId, Result<Product, Failure>),
     Cancelled(RunId),
     Performed(RunId, Done),
-    Read(Result<Vec<Spectrum>, String>),
     Analysed(Finding),
     /// The worker is of no further use, and this tells the user why.
     Broken(String),

@@ -10,8 +10,7 @@ mod rows;
 mod table;
 
 pub use controls::{Choice, NameField};
-pub use intake::{read_upload, uploader, use_intake};
-pub use reader::Reader;
+pub use intake::{Offer, Reception, read_upload, take_brought, take_offer, uploader, use_intake};
 
 use super::workbench::Bench;
 use crate::project::Dataset;

@@ -18,7 +18,7 @@ pub struct CompactProps {
 #[function_component]
 pub fn Compact(CompactProps { state, dispatch }: &CompactProps) -> Html {
     let runner = use_runner(state, dispatch);
-    let shown = use_shown(state, &runner);
+    let shown = use_shown(&state.runs.fitted, &runner.glimpse);
     html! {
         <div class="results compact">
             { absence(state, &runner) }

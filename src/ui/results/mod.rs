@@ -15,9 +15,9 @@ mod summary;
 
 pub use compact::Compact;
 pub use curves::Curves;
-pub use outcome::{Outcome, use_mode};
+pub use outcome::{Outcome, Shown, failure, placeholder, use_mode, use_shown};
 pub use run_bar::{RunBar, meter};
-pub use summary::{fact_list, mode_table, outdated, tone_class};
+pub use summary::{Summary, fact_list, mode_table, outdated, tone_class};
 
 use super::runner::Runner;
 use super::workbench::Bench;

@@ -19,7 +19,7 @@ use yew::prelude::*;
 
 #[function_component]
 pub fn Outcome(RunProps { bench: Bench { state, dispatch, .. }, runner }: &RunProps) -> Html {
-    let shown = use_shown(state, runner);
+    let shown = use_shown(&state.runs.fitted, &runner.glimpse);
     let (project, fitted) = (&state.project, state.runs.fitted.clone());
     let onpick = use_memo(dispatch.clone(), row_toggler);
     html! {
@@ -56,14 +56,13 @@ pub struct Shown {
 }
 
 #[hook]
-pub fn use_shown(state: &State, runner: &Runner) -> Shown {
-    let fitted = &state.runs.fitted;
+pub fn use_shown(fitted: &Option<Shared<Fitted>>, glimpse: &Option<Shared<Posterior>>) -> Shown {
     let (mode, onmode) = use_mode(fitted);
     let finished = use_memo((fitted.clone(), mode), |(fitted, mode)| {
         fitted.as_ref().map(|fitted| Shared::new(Posterior::of(fitted, *mode)))
     });
     let title = match mode {
-        _ if runner.glimpse.is_some() => "Data and fit so far".to_owned(),
+        _ if glimpse.is_some() => "Data and fit so far".to_owned(),
         _ if fitted.as_ref().is_some_and(|fitted| fitted.model.parts.likelihoods.is_empty()) => {
             "Data".to_owned()
         }
@@ -71,7 +70,7 @@ pub fn use_shown(state: &State, runner: &Runner) -> Shown {
         None => "Data and fit".to_owned(),
     };
     let finished = (*finished).clone();
-    Shown { posterior: runner.glimpse.clone().or(finished.clone()), finished, title, mode, onmode }
+    Shown { posterior: glimpse.clone().or(finished.clone()), finished, title, mode, onmode }
 }
 
 /// A chosen mode is remembered with its fit, since the modes of the next one are different.
@@ -85,14 +84,7 @@ pub fn use_mode(fitted: &Option<Shared<Fitted>>) -> (Option<usize>, Callback<Opt
 /// Why there is no new result, if there is none.
 pub fn absence(state: &State, runner: &Runner) -> Html {
     let hint = match &state.runs.activity {
-        Activity::Failed(message) => {
-            return html! {
-                <section class="card failure" role="alert">
-                    <h2>{ "The fit could not be run." }</h2>
-                    { for message.lines().map(|line| html! { <p>{ prose(line) }</p> }) }
-                </section>
-            };
-        }
+        Activity::Failed(message) => return failure(message),
         _ if state.runs.fitted.is_some() || state.runs.compared.is_some() => return Html::default(),
         Activity::Running(_) if runner.glimpse.is_some() => {
             return html! { <p class="card hint">{ "Fitting… The figures show how far it has come, and may still change a great deal." }</p> };
@@ -100,5 +92,18 @@ pub fn absence(state: &State, runner: &Runner) -> Html {
         Activity::Running(_) => "Fitting…",
         _ => "Add your data, choose or write a model and press Run. The results will appear here.",
     };
+    placeholder(hint)
+}
+
+pub fn placeholder(hint: &'static str) -> Html {
     html! { <p class="card placeholder">{ hint }</p> }
+}
+
+pub fn failure(message: &str) -> Html {
+    html! {
+        <section class="card failure" role="alert">
+            <h2>{ "The fit could not be run." }</h2>
+            { for message.lines().map(|line| html! { <p>{ prose(line) }</p> }) }
+        </section>
+    }
 }

@@ -9,7 +9,7 @@ use crate::ui::shared::Shared;
 use crate::ui::spawn;
 use crate::ui::state::data::Upload;
 use crate::ui::teach::offer_file;
-use crate::worker::Pool;
+use crate::worker::{Pool, reading};
 use futures::FutureExt;
 use futures::future::{AbortHandle, LocalBoxFuture};
 use std::cell::{Cell, RefCell};
@@ -62,7 +62,7 @@ impl Intake {
                     (Some(_), Role::Sample) => return Ok(Action::Open(Box::new(project), Files::default())),
                 }
             }
-            false => Measurement::all(file_name, self.pool.read(file_name, bytes).await?),
+            false => Measurement::all(file_name, reading::spectra(bytes, file_name).await?),
         };
         if let Role::Background = role {
             return Ok(Action::LoadBackground(file));

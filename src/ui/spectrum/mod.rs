@@ -22,10 +22,11 @@ use super::address::{self, Route, SPECTRUM, Source};
 use super::app::{Screen, mark_fit};
 use super::files::{FileButton, use_drop};
 use super::header::{Bar, Brand};
-use super::session::{SessionProps, apology, use_keeping};
+use super::session::{Page, SessionProps, apology, use_keeping};
 use super::shared::Shared;
 use super::storage::Warnings;
 use super::widgets::prose;
+use crate::project::spectrum::example;
 use crate::worker::{MAX_WORKERS, Pool};
 use desk::Workspace;
 use intake::{Intake, Role};
@@ -37,8 +38,10 @@ fn n_workers() -> usize {
     address::n_workers().clamp(1, MAX_WORKERS)
 }
 
+pub const PAGE: Page = Page { shelf: SPECTRUM, example, view: |props| html! { <SpectrumPage ..props /> } };
+
 #[function_component]
-pub fn SpectrumPage(props @ SessionProps { opened, unsaved, .. }: &SessionProps) -> Html {
+fn SpectrumPage(props @ SessionProps { opened, unsaved, .. }: &SessionProps) -> Html {
     let reducer = use_reducer(|| State::new(opened.project.clone()));
     let (state, dispatch) = (Shared::new((*reducer).clone()), reducer.dispatcher());
     let intake =

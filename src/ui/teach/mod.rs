@@ -8,7 +8,7 @@ mod local;
 mod marking;
 mod opener;
 
-pub use opener::{LinkedLab, Opener, offer_file, open_files, take_restored};
+pub use opener::{LinkedLab, Opener, offer_file, open_files, restore, take_restored};
 
 use super::address::{Route, Teaching};
 use super::app::mark_fit;

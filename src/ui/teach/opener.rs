@@ -10,7 +10,10 @@ use crate::ui::app::{Screen, mark_fit};
 use crate::ui::files::use_drop;
 use crate::ui::header::Brand;
 use crate::ui::lab::{LabPage, Origin, fetch_index, fetch_lab};
+use crate::ui::lazy::NOT_LOADED;
+use crate::ui::parts;
 use crate::ui::storage::Unsaved;
+use futures::TryFutureExt;
 use std::cell::RefCell;
 use std::io::Read;
 use std::rc::Rc;
@@ -40,7 +43,9 @@ pub fn offer_file(name: &str, start: &[u8], whole: &mut dyn Read) -> bool {
             _ => Route::LinkedLab(publish::to_code(&text)).visit(),
         }),
         (None, Err(reason)) if reason == NOT_ONE => return false,
-        (None, hand_in) => hand_in.map(|hand_in| spawn_local(restore(hand_in))),
+        (None, hand_in) => hand_in.map(|hand_in| {
+            spawn_local(parts::restore(hand_in).unwrap_or_else(|_| complain("The hand-in", NOT_LOADED)));
+        }),
     };
     opened.unwrap_or_else(|reason| complain(name, &reason));
     true
@@ -64,7 +69,7 @@ pub fn open_files(files: Vec<File>) {
     });
 }
 
-async fn restore(hand_in: HandIn) {
+pub async fn restore(hand_in: HandIn) {
     let route = match has_own_copy(&hand_in).await {
         true => Route::Lab(hand_in.stamp.name.clone()),
         false => Route::LinkedLab(publish::to_code(&hand_in.lab_text)),
@@ -99,7 +104,9 @@ pub fn Opener(OpenerProps { route }: &OpenerProps) -> Html {
         route,
         Route::Home | Route::Workbench(_) | Route::Spectrum(_) | Route::Teach(Teaching::Mark)
     );
-    let ondrop = use_callback((), |files, ()| open_files(files));
+    let ondrop = use_callback((), |files, ()| {
+        spawn_local(parts::open_files(files).unwrap_or_else(|_| complain("The file", NOT_LOADED)));
+    });
     let is_hovering = use_drop((!has_own_intake).then_some(ondrop));
     let setter = complaint.setter();
     html! {

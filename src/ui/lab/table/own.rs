@@ -3,11 +3,13 @@
 use crate::data::{Opened, Reading};
 use crate::lab::data::{Wanted, guess_columns, pick_columns};
 use crate::project::Dataset;
-use crate::ui::data::{Reader, read_upload};
+use crate::ui::data::read_upload;
 use crate::ui::files::FileButton;
 use crate::ui::shared::Shared;
+use crate::ui::start;
 use crate::ui::state::data::Upload;
 use crate::ui::widgets::{button, counted, prose, select, sentences};
+use crate::worker::reading;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 use yew::prelude::*;
@@ -27,9 +29,11 @@ pub fn OwnFile(OwnFileProps { wanted, onload, children }: &OwnFileProps) -> Html
     use_effect_with((*upload).clone(), {
         let outcome = outcome.setter();
         move |upload| {
-            let finish = Callback::from(move |opened| outcome.set(Some(Ok(Shared::new(opened)))));
-            let reader = upload.as_deref().and_then(|upload| Reader::start(upload.clone(), finish));
-            move || drop(reader)
+            let upload = upload.clone();
+            start(async move {
+                let Some(upload) = upload else { return };
+                outcome.set(Some(Ok(Shared::new(reading::table(&upload.bytes, upload.options).await))));
+            })
         }
     });
     let set_upload = {

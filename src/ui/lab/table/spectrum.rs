@@ -7,7 +7,7 @@ use crate::project::Dataset;
 use crate::ui::data::read_upload;
 use crate::ui::spawn;
 use crate::ui::widgets::{button, sentences};
-use crate::worker::Pool;
+use crate::worker::reading;
 use futures::future::AbortHandle;
 use yew::prelude::*;
 
@@ -91,5 +91,5 @@ pub fn OwnSpectrum(OwnSpectrumProps { file_name, onload, children }: &OwnSpectru
 
 async fn read(file: &gloo_file::File) -> Result<Vec<Spectrum>, String> {
     let upload = read_upload(file).await?;
-    Pool::default().read(&upload.file_name, &upload.bytes).await
+    reading::spectra(&upload.bytes, &upload.file_name).await
 }

@@ -1,0 +1,64 @@
+//! A worker that is started for one piece of work, and ended after it to free its memory.
+
+use super::scope;
+use futures::StreamExt;
+use futures::channel::mpsc::{self, UnboundedReceiver};
+use gloo_events::EventListener;
+use js_sys::{Array, Uint8Array};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
+
+/// Dropping it terminates the worker.
+pub struct Errand {
+    worker: Worker,
+    events: UnboundedReceiver<Event>,
+    _listeners: [EventListener; 2],
+}
+
+pub enum Mishap {
+    NotLoaded,
+    /// With the cause.
+    Crashed(String),
+}
+
+impl Errand {
+    pub fn new(worker: Result<Worker, JsValue>) -> Result<Self, Mishap> {
+        let (worker, (sender, events)) = (worker.map_err(|_| Mishap::NotLoaded)?, mpsc::unbounded());
+        let listen = |kind| {
+            let sender = sender.clone();
+            EventListener::new(&worker, kind, move |event| _ = sender.unbounded_send(event.clone()))
+        };
+        Ok(Self { _listeners: ["message", "error"].map(listen), worker, events })
+    }
+
+    /// The buffers in `moved` are handed over without a copy.
+    pub fn send(&self, message: &JsValue, moved: &Array) {
+        self.worker.post_message_with_transfer(message, moved).expect("the message can be cloned");
+    }
+
+    /// What the worker next gives to [`answer`].
+    pub async fn hear<T: DeserializeOwned>(&mut self) -> Result<T, Mishap> {
+        let event = self.events.next().await.expect("the listeners hold the senders");
+        let Some(message) = event.dyn_ref::<MessageEvent>() else {
+            let cause =
+                event.dyn_ref().map(ErrorEvent::message).filter(|cause| !cause.contains("NetworkError"));
+            return Err(cause.map_or(Mishap::NotLoaded, Mishap::Crashed));
+        };
+        let bytes = Uint8Array::from(message.data()).to_vec();
+        postcard::from_bytes(&bytes).map_err(|error| Mishap::Crashed(error.to_string()))
+    }
+}
+
+impl Drop for Errand {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+/// From within the worker.
+pub fn answer(answer: impl Serialize) {
+    let bytes = Uint8Array::from(&postcard::to_stdvec(&answer).expect("answers are plain data")[..]);
+    scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).expect("bytes can be sent");
+}
