@@ -17,7 +17,10 @@ use std::cell::RefCell;
 
 /// Roughly the nanoseconds that the curves of one figure may take. A dear model gets fewer of them.
 const BUDGET: f64 = 2e7;
+/// The page's engine is built for size, and takes about this many times as long as a machine's cost says.
+pub const PAGE_SLOWDOWN: f64 = 3.0;
 const MIN_LINES: usize = 20;
+const MIN_GRID: usize = 100;
 const GRID_RANGE: std::ops::RangeInclusive<usize> = 400..=1200;
 
 /// One likelihood, made ready once so that each further curve costs a single run of a machine.
@@ -76,12 +79,14 @@ impl Curves {
         );
         let error_column = column.and_then(|column| observations.error_column(column));
         let (errors, has_fitted_errors) = observations.error_bars(error_column);
+        let (moments, stride) = observations.light_moments();
         let mut scatter = Scatter {
             x_errors: error_column.map(|column| model.column_values(column)),
             x_column: column,
             group_column: observations.group_column(),
             errors: Some(Tracer::of(errors)),
-            moments: Some(Tracer::of(observations.moments())),
+            moments: Some(Tracer::of(moments)),
+            n_passed_over: stride - 1,
             offsets: None,
             has_fitted_errors,
             x,
@@ -109,10 +114,19 @@ impl Curves {
     ) -> Option<()> {
         let cycle =
             folded_at.and_then(|parameters| Cycle::over(observations, column, &scatter.x, parameters));
-        let shown = grid_over(if cycle.is_some() { &[0.0, 1.0] } else { &scatter.x }, window);
+        let mut shown = grid_over(if cycle.is_some() { &[0.0, 1.0] } else { &scatter.x }, window);
         let unfolded = |&x: &f64| cycle.map_or(x, |cycle| cycle.at(x));
-        let grid: Vec<f64> = shown.iter().map(unfolded).collect();
-        self.line = Some(Tracer::of(observations.curve_on_grid(column, &grid)?));
+        let mut grid: Vec<f64> = shown.iter().map(unfolded).collect();
+        let mut line = observations.curve_on_grid(column, &grid)?;
+        // A dear curve gets a coarser grid, since a band needs a least number of them.
+        let excess = PAGE_SLOWDOWN * line.cost() * MIN_LINES as f64 / BUDGET;
+        let stride = (excess as usize).min(grid.len() / MIN_GRID);
+        if stride > 1 {
+            shown = shown.iter().step_by(stride).chain(shown.last()).copied().collect();
+            grid = shown.iter().map(unfolded).collect();
+            line = observations.curve_on_grid(column, &grid)?;
+        }
+        self.line = Some(Tracer::of(line));
         let components = observations.components_on_grid(column, &grid).into_iter();
         self.components = components.map(|(name, machine)| (name.to_owned(), Tracer::of(machine))).collect();
         (self.grid, self.cycle) = (shown, cycle);
@@ -207,11 +221,16 @@ impl Curves {
         !self.components.is_empty()
     }
 
-    /// (observed − mean) / sd for each row, or for each bin.
+    /// (observed − mean) / sd for each row, or for each bin. It is NaN for a row that is passed over.
     pub fn residuals(&self, parameters: &[f64]) -> Option<Vec<f64>> {
         match &self.data {
             Data::Points(scatter) => {
-                Some(standardised(&scatter.y, &scatter.moments.as_ref()?.at(parameters)))
+                let stride = scatter.n_passed_over + 1;
+                let y: Vec<f64> = scatter.y.iter().copied().step_by(stride).collect();
+                let found = standardised(&y, &scatter.moments.as_ref()?.at(parameters));
+                let mut residuals = vec![f64::NAN; scatter.y.len()];
+                residuals.iter_mut().step_by(stride).zip(found).for_each(|(place, value)| *place = value);
+                Some(residuals)
             }
             Data::Histogram(histogram) => {
                 let means = self.line(parameters)?;
@@ -231,7 +250,7 @@ pub fn traced(
     n_points: usize,
     trace: &mut dyn FnMut(&[f64]) -> Vec<f64>,
 ) -> Vec<Vec<f64>> {
-    let affordable = (BUDGET / (cost + 30.0 * n_points as f64)) as usize;
+    let affordable = (BUDGET / (PAGE_SLOWDOWN * cost + 30.0 * n_points as f64)) as usize;
     sets.iter().take(limit.min(affordable.max(MIN_LINES))).map(trace).collect()
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 const VERSION: u32 = 1;
 /// The bytes of all but the tables, which take tens of times as much once they are parsed.
@@ -64,8 +65,8 @@ pub struct Answer {
     pub tries: Vec<String>,
     /// Whether the worked answer was ever taken.
     pub is_worked: bool,
-    /// For a number, how things stood when it was given.
-    pub moment: Option<Moment>,
+    /// For a number, how things stood when it was given. It is shared, since each step of a slider copies the work.
+    pub moment: Option<Rc<Moment>>,
 }
 
 /// The first field of each is the name of a block.
@@ -131,7 +132,7 @@ impl Work {
             Action::Submit(name, text) => _ = self.submit(name, text),
             Action::SubmitNumber(name, text) => {
                 let moment = Moment { files: self.tables.keys().cloned().collect(), ..now.clone() };
-                self.submit(name, text).moment = Some(moment);
+                self.submit(name, text).moment = Some(Rc::new(moment));
             }
             Action::TakeWorked(name, text) => {
                 let answer = self.answers.entry(name).or_default();
@@ -164,7 +165,7 @@ impl Work {
         let mut work = self.clone();
         if let Some(moment) = work.answers.get_mut(question).and_then(|answer| answer.moment.take()) {
             work.tables.retain(|name, _| moment.files.contains(name));
-            work.now = moment;
+            work.now = Rc::unwrap_or_clone(moment);
         }
         work
     }

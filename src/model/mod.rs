@@ -34,6 +34,9 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use transform::Transform;
 
+/// A machine of this `Graph::volume` takes up to about 50 ms to make in a page.
+const LIGHT_VOLUME: f64 = 1.5e7;
+
 pub struct Model {
     pub text: String,
     pub parts: Parts,
@@ -171,6 +174,11 @@ impl Model {
     /// Maps values of the parameters to the log likelihood.
     pub fn likelihood_machine(&self) -> Machine {
         self.by_parameters(&[self.totals.log_likelihood]).hastened()
+    }
+
+    /// The same, unless just to make it would hold up a page.
+    pub fn light_likelihood_machine(&self) -> Option<Machine> {
+        (self.graph.volume(&[self.totals.log_likelihood]) <= LIGHT_VOLUME).then(|| self.likelihood_machine())
     }
 
     /// Maps values of the parameters to those of all quantities.

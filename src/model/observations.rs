@@ -201,6 +201,18 @@ impl<'m> Observations<'m> {
         self.model.by_parameters(&self.centre_and_spread().map(|moment| self.in_every_row(moment)))
     }
 
+    /// The same for evenly spaced rows, if all of them would hold up a page. With it comes the spacing.
+    pub fn light_moments(&self) -> (Machine, usize) {
+        let (graph, all) =
+            (&self.model.graph, self.centre_and_spread().map(|moment| self.in_every_row(moment)));
+        let stride = (graph.volume(&all) / super::LIGHT_VOLUME).ceil() as usize;
+        if stride <= 1 {
+            return (self.moments(), 1);
+        }
+        let rows: Vec<usize> = (0..self.values.len()).step_by(stride).collect();
+        (self.model.by_parameters(&all.map(|moment| graph.at(moment).reindexed(&rows).node)), stride)
+    }
+
     /// Whether the size of the noise depends on parameters, and not on the mean alone.
     pub fn has_fitted_noise(&self) -> bool {
         matches!(self.likelihood.family, Family::Rows(found) if !found.is_discrete())

@@ -173,12 +173,13 @@ fn spread(curves: &Curves, sets: &Points, overlay: Overlay, n_curves: usize) -> 
 }
 
 fn residual_panel(plot: &Plot, residuals: &[f64], tables: &[Dataset]) -> Panel {
-    let x = match &plot.curves.data {
-        Data::Points(scatter) => &scatter.x,
-        Data::Histogram(_) => &plot.curves.grid,
+    let (x, n_passed_over) = match &plot.curves.data {
+        Data::Points(scatter) => (&scatter.x, scatter.n_passed_over),
+        Data::Histogram(_) => (&plot.curves.grid, 0),
     };
+    let share = if n_passed_over > 0 { format!(", 1 in {}", n_passed_over + 1) } else { String::new() };
     let points = plot.points(x, residuals, None, Vec::new(), tables).into_iter();
     let layers = [Layer::new(Mark::HorizontalRule(0.0), NEUTRAL)].into_iter();
     let layers = layers.chain(points.map(|layer| Layer { label: None, ..layer })).collect();
-    Panel::new(Axis::new("Residual / σ"), layers).weight(0.22)
+    Panel::new(Axis::new(&format!("Residual / σ{share}")), layers).weight(0.22)
 }

@@ -8,7 +8,7 @@ pub use corner::{overlaid, shared_quantities};
 
 use super::fit::{POSTERIOR, Stage};
 use crate::analysis::corner::Corner;
-use crate::analysis::curves::{Cycle, Framing};
+use crate::analysis::curves::{Cycle, Framing, PAGE_SLOWDOWN};
 use crate::infer::Estimate;
 use crate::math::stats::Rounded;
 use crate::math::{Points, random};
@@ -18,8 +18,8 @@ use crate::project::runs::Fitted;
 use crate::project::{Dataset, Report, recipe};
 use std::rc::Rc;
 
-/// Roughly the nanoseconds that a pass over the draws may take.
-const BUDGET: f64 = 5e6;
+/// The cost that a pass over the draws may have, so that it takes the page about 10 ms.
+const BUDGET: f64 = 1e7 / PAGE_SLOWDOWN;
 
 #[derive(Clone)]
 pub struct Posterior {
@@ -199,7 +199,9 @@ pub fn best_fit(model: &Model, report: &Report, mode: Option<usize>) -> Option<V
 }
 
 fn likeliest(model: &Model, draws: &Points) -> Option<Vec<f64>> {
-    let mut likelihood = model.likelihood_machine();
+    let Some(mut likelihood) = model.light_likelihood_machine() else {
+        return draws.iter().next().map(<[f64]>::to_vec);
+    };
     let n_tried = ((BUDGET / likelihood.cost()) as usize).clamp(1, 2000);
     let scored = draws.iter().take(n_tried).map(|draw| (likelihood.run(draw)[0].max(f64::MIN), draw));
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, draw)| draw.to_vec())

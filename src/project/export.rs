@@ -4,20 +4,26 @@ use super::wording::{Cells, summary_cells};
 use super::{Draws, Findings};
 use crate::analysis::summary::Statistic;
 use crate::data::{Table, Values, inert};
+use std::fmt::Write;
 use std::ops::Range;
 
-fn number(x: f64) -> String {
-    if x.is_nan() { String::new() } else { format!("{x:?}") }
+fn push_number(text: &mut String, x: f64) {
+    if !x.is_nan() {
+        _ = write!(text, "{x:?}");
+    }
 }
 
-fn records(rows: &mut dyn Iterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.for_each(|row| writer.write_record(row).expect("rows are of one length"));
-    writer.into_inner().expect("writing to memory cannot fail")
+fn number(x: f64) -> String {
+    let mut text = String::new();
+    push_number(&mut text, x);
+    text
 }
 
 fn csv(header: impl IntoIterator<Item = String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
-    records(&mut [header.into_iter().map(|name| inert(&name)).collect()].into_iter().chain(rows))
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut records = [header.into_iter().map(|name| inert(&name)).collect()].into_iter().chain(rows);
+    records.try_for_each(|record| writer.write_record(record)).expect("rows are of one length");
+    writer.into_inner().expect("writing to memory cannot fail")
 }
 
 /// A row for each draw, with its chain and its place in that chain, both counting from zero.
@@ -27,16 +33,24 @@ pub fn draws_csv(names: &[String], draws: &Draws) -> Vec<u8> {
 
 /// The same in parts, each of which is written only when it is asked for.
 pub fn draws_csv_parts(names: &[String], draws: &Draws) -> impl Iterator<Item = Vec<u8>> {
-    const CELLS_PER_PART: usize = 20_000;
+    const CELLS_PER_PART: usize = 100_000;
     let n_draws = draws.columns.first().map_or(0, Vec::len);
     let (length, step) = ((n_draws / draws.n_chains).max(1), CELLS_PER_PART.div_ceil(names.len() + 2));
-    let row = move |idx: usize| {
-        let place = [idx / length, idx % length].map(|count| count.to_string());
-        place.into_iter().chain(draws.columns.iter().map(|column| number(column[idx]))).collect()
-    };
     let head =
         csv(["chain", "draw"].map(str::to_owned).into_iter().chain(names.iter().cloned()), [].into_iter());
-    let part = move |first: usize| records(&mut (first..n_draws.min(first + step)).map(row));
+    // Numbers need no quoting, and a string for each would take most of the time.
+    let part = move |first: usize| {
+        let mut text = String::new();
+        for idx in first..n_draws.min(first + step) {
+            _ = write!(text, "{},{}", idx / length, idx % length);
+            for column in &draws.columns {
+                text.push(',');
+                push_number(&mut text, column[idx]);
+            }
+            text.push('\n');
+        }
+        text.into_bytes()
+    };
     [head].into_iter().chain((0..n_draws).step_by(step).map(part))
 }
 

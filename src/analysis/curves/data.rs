@@ -16,6 +16,8 @@ pub struct Scatter {
     pub x_column: Option<usize>,
     pub group_column: Option<usize>,
     pub has_fitted_errors: bool,
+    /// The rows that have no residual, after each one that has. There are some only where the model is dear.
+    pub n_passed_over: usize,
     pub(super) errors: Option<Tracer>,
     pub(super) offsets: Option<Tracer>,
     pub(super) moments: Option<Tracer>,

@@ -1,6 +1,7 @@
 //! The regions of highest density of a pair of quantities.
 
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 use super::spread::{Extent, subsample};
 use super::{Scaled, contour, kernel};
@@ -158,16 +159,21 @@ fn levels(density: &[f32], counts: &[f32], n_draws: f64) -> [f32; 2] {
 /// Smooths along the rows with the first kernel and across them with the second.
 fn blur(values: &[f32], kernels: &[Vec<f32>; 2]) -> Vec<f32> {
     kernels.iter().fold(values.to_vec(), |values, kernel| {
-        // Transposing first lets both passes add whole rows, which vectorises.
-        let turned: Vec<f32> = (0..SIZE * SIZE).map(|idx| values[idx % SIZE * SIZE + idx / SIZE]).collect();
-        let mut sums = vec![0.0; SIZE * SIZE];
+        // Transposing first lets both passes add whole rows, four cells at a time.
+        let turned: Vec<f32x4> = (0..SIZE * SIZE / 4)
+            .map(|idx| 4 * idx % SIZE * SIZE + 4 * idx / SIZE)
+            .map(|at| {
+                f32x4::new([values[at], values[at + SIZE], values[at + 2 * SIZE], values[at + 3 * SIZE]])
+            })
+            .collect();
+        let mut sums = vec![f32x4::ZERO; turned.len()];
         let reach = kernel.len() / 2;
-        for (tap, weight) in kernel.iter().enumerate() {
-            let targets = &mut sums[reach.saturating_sub(tap) * SIZE..];
-            for (sum, value) in targets.iter_mut().zip(&turned[tap.saturating_sub(reach) * SIZE..]) {
+        for (tap, &weight) in kernel.iter().enumerate() {
+            let (targets, weight) = (&mut sums[reach.saturating_sub(tap) * SIZE / 4..], f32x4::splat(weight));
+            for (sum, &value) in targets.iter_mut().zip(&turned[tap.saturating_sub(reach) * SIZE / 4..]) {
                 *sum += weight * value;
             }
         }
-        sums
+        wide::bytemuck::cast_slice(&sums).to_vec()
     })
 }

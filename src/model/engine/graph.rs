@@ -216,6 +216,11 @@ impl Graph {
         machine.into_outputs()
     }
 
+    /// How many values of vectors go into `roots`. Unlike a machine's cost, it is known without working any out.
+    pub fn volume(&self, roots: &[Node]) -> f64 {
+        self.reach(roots, |_| false).into_iter().filter_map(|node| self.len(node)).map(|len| len as f64).sum()
+    }
+
     /// The nodes that `roots` are built from, arguments first. The walk includes a node for which
     /// `is_leaf` holds, but goes no deeper.
     pub fn reach(&self, roots: &[Node], is_leaf: impl Fn(Node) -> bool) -> Vec<Node> {

@@ -1,14 +1,12 @@
 //! The corner plot with its choice of quantities, and the prior against the posterior.
 
+use crate::analysis::corner::MAX_QUANTITIES;
 use crate::plot::posterior::Posterior;
 use crate::ui::figure::FigureView;
 use crate::ui::shared::Shared;
 use crate::ui::widgets::toggle;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
-
-/// With more, the panels are too small to read, and take too long to work out.
-const MAX_CHOSEN: usize = 12;
 
 #[derive(Properties, PartialEq)]
 pub struct PosteriorProps {
@@ -55,7 +53,7 @@ pub fn use_choice(offered: Vec<String>, usual: Vec<String>) -> (Vec<String>, Htm
         let checked = chosen.contains(name);
         html! {
             <label>
-                <input type="checkbox" {checked} disabled={!checked && chosen.len() >= MAX_CHOSEN} {onchange} />
+                <input type="checkbox" {checked} disabled={!checked && chosen.len() >= MAX_QUANTITIES} {onchange} />
                 { name.as_str() }
             </label>
         }

@@ -4,6 +4,7 @@ use super::Plot;
 use crate::analysis::curves::Data;
 use crate::plot::{Layer, Mark, NEUTRAL, Rows};
 use crate::project::Dataset;
+use std::borrow::Cow;
 
 /// The colours before it are those of curves.
 const FIRST_GROUP_COLOUR: usize = 2;
@@ -27,9 +28,15 @@ impl Plot {
         let offsets = parameters.and_then(|parameters| scatter.offsets(parameters));
         let offset =
             |idx: Option<usize>| offsets.as_ref().zip(idx).map_or(0.0, |(offsets, idx)| offsets[idx]);
-        let y: Vec<f64> = scatter.y.iter().enumerate().map(|(idx, y)| y - offset(Some(idx))).collect();
-        let spans =
-            scatter.x_errors.clone().map(|errors| Mark::Spans { x: scatter.x.clone(), y: y.clone(), errors });
+        let mut y = Cow::from(&scatter.y);
+        if let Some(offsets) = &offsets {
+            y.to_mut().iter_mut().zip(offsets).for_each(|(y, offset)| *y -= offset);
+        }
+        let spans = scatter.x_errors.clone().map(|errors| Mark::Spans {
+            x: scatter.x.clone(),
+            y: y.to_vec(),
+            errors,
+        });
         let mut layers: Vec<Layer> = spans.map(|mark| Layer::new(mark, NEUTRAL)).into_iter().collect();
         let absent =
             self.absent.iter().map(|found| (found.row, found.at.0, found.at.1 - offset(found.fellow)));
@@ -59,9 +66,9 @@ impl Plot {
         for (group, (name, members)) in
             if self.groups.is_empty() { &whole[..] } else { &self.groups }.iter().enumerate()
         {
-            let mut members = members.clone();
+            let mut members = Cow::from(members);
             if let Some((excluded, rows)) = excluded.filter(|found| !found.0.is_empty()) {
-                let leaving = members.extract_if(.., |idx| excluded.contains(&rows[*idx]));
+                let leaving = members.to_mut().extract_if(.., |idx| excluded.contains(&rows[*idx]));
                 absent.extend(leaving.map(|idx| (rows[idx], x[idx], y[idx])));
             }
             let picked = |values: &[f64]| members.iter().map(|&idx| values[idx]).collect();

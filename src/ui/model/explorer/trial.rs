@@ -51,7 +51,7 @@ pub fn Trial(TrialProps { bench: Bench { state, check, dispatch }, fitted, moved
     });
     let likelihood = use_memo(check.clone(), |check| {
         let machine =
-            compiled(check).filter(|model| !model.parts.parameters.is_empty())?.likelihood_machine();
+            compiled(check).filter(|model| !model.parts.parameters.is_empty())?.light_likelihood_machine()?;
         (machine.cost() < MAX_COST).then(|| RefCell::new(machine))
     });
     let best = use_memo(fitted.clone(), |fitted| {
