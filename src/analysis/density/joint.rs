@@ -163,7 +163,7 @@ fn blur(values: &[f32], kernels: &[Vec<f32>; 2]) -> Vec<f32> {
         let turned: Vec<f32x4> = (0..SIZE * SIZE / 4)
             .map(|idx| 4 * idx % SIZE * SIZE + 4 * idx / SIZE)
             .map(|at| {
-                f32x4::new([values[at], values[at + SIZE], values[at + 2 * SIZE], values[at + 3 * SIZE]])
+                f32x4::from([values[at], values[at + SIZE], values[at + 2 * SIZE], values[at + 3 * SIZE]])
             })
             .collect();
         let mut sums = vec![f32x4::ZERO; turned.len()];
