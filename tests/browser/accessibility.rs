@@ -1,5 +1,6 @@
 //! Every screen under axe-core, in both themes, on a laptop and a phone.
 
+use crate::driver::{Ability, Preference};
 use crate::page::{MODEL, Page, home};
 use credence::project::examples::EXAMPLES;
 use serde_json::json;
@@ -8,32 +9,27 @@ const VIOLATIONS: &str = "axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'w
     .then(found => found.violations.flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html} ${node.failureSummary}`)))";
 
 pub fn audit(page: &Page, screen: &str) {
-    for (theme, width, height) in [("dark", 390, 844), ("light", 1366, 768)] {
-        let features = [json!({ "name": "prefers-color-scheme", "value": theme })];
-        page.devtools("Emulation.setEmulatedMedia", json!({ "features": features }));
-        page.resize(width, height, 1.0);
-        page.eval("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
-        assert_eq!(page.eval(VIOLATIONS), json!([]), "{screen}, {theme}");
+    if page.eval("typeof axe") == "undefined" {
+        let path = std::env::var_os("CREDENCE_AXE")
+            .expect("CREDENCE_AXE should name axe.min.js; scripts/test sets it");
+        page.run_script(&std::fs::read_to_string(path).expect("axe-core's script"));
+    }
+    for (theme, width, height) in [(Preference::Dark, 390, 844), (Preference::None, 1366, 768)] {
+        if page.can(Ability::SetPreferences) {
+            page.prefer(theme);
+        }
+        page.resize(width, height);
+        page.await_frame();
+        assert_eq!(page.eval(VIOLATIONS), json!([]), "{screen}, at {width} px");
         let overflow =
             page.eval("document.documentElement.scrollWidth - document.documentElement.clientWidth");
         assert_eq!(overflow, 0, "{screen} is wider than {width} px");
     }
 }
 
-/// A blank page, whose later documents can be audited.
-pub fn with_axe() -> Page {
-    let path =
-        std::env::var_os("CREDENCE_AXE").expect("CREDENCE_AXE should name axe.min.js; scripts/test sets it");
-    let axe = std::fs::read_to_string(path).expect("axe-core's script");
-    let page = Page::at("about:blank");
-    page.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": axe }));
-    page
-}
-
 #[test]
 fn no_screen_breaks_wcag() {
-    let page = with_axe();
-    page.open(&(home() + "#/workbench?example=aliasing"));
+    let page = Page::at(&(home() + "#/workbench?example=aliasing"));
     page.settles_as("done");
     page.click_button("Keep run");
     page.click_button("Compare");

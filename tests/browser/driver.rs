@@ -1,17 +1,21 @@
-//! A synchronous harness that drives headless Chromium as a user would.
+//! A synchronous harness that drives a browser through WebDriver, as a user would.
 //!
-//! Methods wait for what they need, and panic with the page's text and console log if it never comes.
+//! Methods wait for what they need, and panic with the page's text and errors if it never comes.
 //! Declare this as `pub mod driver`, so that the methods one target leaves unused are not dead code.
 
 // Explicit paths let a benchmark include this file from another folder.
-#[path = "chromedriver.rs"]
-mod chromedriver;
+#[path = "emulation.rs"]
+mod emulation;
+#[path = "engine.rs"]
+mod engine;
+#[path = "pointer.rs"]
+mod pointer;
 #[path = "site.rs"]
 mod site;
 
 use std::cell::RefCell;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -26,7 +30,9 @@ use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
 
-use chromedriver::{Chromedriver, Extension};
+pub use emulation::Preference;
+use engine::Launch;
+pub use engine::{Ability, Engine};
 pub use site::Site;
 
 /// This is long because fits share a few cores with the other tests.
@@ -34,20 +40,6 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// A page that has hung must not hold up the report of the failure or the cleaning up.
 const LAST_WORDS: Duration = Duration::from_secs(10);
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
-
-const FLAGS: [&str; 9] = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    // Containers often have too little shared memory for a browser.
-    "--disable-dev-shm-usage",
-    // The browser quits when this pipe closes, so it cannot outlive its driver.
-    "--remote-debugging-pipe",
-];
 
 /// The key under which WebDriver passes an element to or from a script.
 const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
@@ -77,11 +69,12 @@ const DROP_FILE: &str = r#"
 pub struct Browser {
     client: Client,
     runtime: Runtime,
-    /// The driver gives out each entry only once, so they are kept here.
-    log: RefCell<Vec<Value>>,
+    engine: Engine,
+    /// Chromium's driver gives out each only once, so they are kept here.
+    errors: RefCell<Vec<String>>,
     downloads: PathBuf,
     // Fields drop in order, and the processes must end before their folder goes.
-    _driver: Chromedriver,
+    _launch: Launch,
     _scratch: TempDir,
 }
 
@@ -92,51 +85,38 @@ impl Default for Browser {
 }
 
 impl Browser {
-    /// Starts a browser with a laptop's screen.
+    /// Starts the browser that CREDENCE_BROWSER names.
     pub fn new() -> Self {
-        Self::with_screen(1280, 800, 1.0)
+        Self::of(Engine::chosen())
     }
 
-    /// Starts a browser whose viewport has this size in CSS pixels, and `scale` as its `devicePixelRatio`.
-    pub fn with_screen(width: u32, height: u32, scale: f64) -> Self {
+    /// Starts a browser with a laptop's screen.
+    pub fn of(engine: Engine) -> Self {
         let scratch = TempDir::new().expect("a temporary folder");
         let downloads = scratch.path().join("downloads");
         fs::create_dir(&downloads).expect("a download folder");
 
-        let mut flags = FLAGS.map(String::from).to_vec();
-        flags.push(format!("--user-data-dir={}", scratch.path().join("profile").display()));
-        // Chromium refuses to run its sandbox as root, and a new folder's owner tells who we are.
-        if downloads.metadata().expect("the download folder's owner").uid() == 0 {
-            flags.push("--no-sandbox".into());
-        }
-        let capabilities = [
-            ("goog:chromeOptions", json!({ "args": flags })),
-            ("goog:loggingPrefs", json!({ "browser": "ALL" })),
-            ("timeouts", json!({ "script": PATIENCE.as_millis() })),
-        ];
-
-        let (driver, address) = Chromedriver::start(scratch.path(), PATIENCE);
+        let launch = engine.launch(scratch.path(), &downloads);
+        poll(|| TcpStream::connect(&launch.address)).expect("the driver should listen");
+        let mut capabilities = launch.capabilities.as_object().cloned().unwrap_or_default();
+        capabilities.insert("timeouts".into(), json!({ "script": PATIENCE.as_millis() }));
         let runtime = Builder::new_current_thread().enable_all().build().expect("a runtime");
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities(capabilities.into_iter().map(|(key, value)| (key.into(), value)).collect());
-        let client = runtime.block_on(builder.connect(&address)).expect("the browser should start");
+        let address = format!("http://{}", launch.address);
+        let client = runtime.block_on(builder.capabilities(capabilities).connect(&address));
+        let (client, errors) = (client.expect("the browser should start"), RefCell::default());
 
-        let browser =
-            Self { client, runtime, log: RefCell::default(), downloads, _driver: driver, _scratch: scratch };
-        browser.resize(width, height, scale);
-        browser.devtools(
-            "Browser.setDownloadBehavior",
-            json!({ "behavior": "allow", "downloadPath": browser.downloads }),
-        );
+        let browser = Self { client, runtime, engine, errors, downloads, _launch: launch, _scratch: scratch };
+        browser.resize(1280, 800);
+        if engine == Engine::Chromium {
+            let behaviour = json!({ "behavior": "allow", "downloadPath": browser.downloads });
+            browser.devtools("Browser.setDownloadBehavior", behaviour);
+        }
         browser
     }
 
-    /// A window cannot be made as narrow as a phone, but an emulated screen can.
-    pub fn resize(&self, width: u32, height: u32, scale: f64) {
-        self.devtools(
-            "Emulation.setDeviceMetricsOverride",
-            json!({ "width": width, "height": height, "deviceScaleFactor": scale, "mobile": false }),
-        );
+    pub fn can(&self, ability: Ability) -> bool {
+        self.engine.can(ability)
     }
 
     /// Goes to `url`. As in the address bar, a change after the `#` alone does not reload the page.
@@ -165,7 +145,7 @@ impl Browser {
         self.must("find the tab", self.client.window())
     }
 
-    /// Opens a blank tab of the same profile and switches to it. Its screen is not emulated.
+    /// Opens a blank tab of the same profile and switches to it. Its size is the browser's choice.
     pub fn new_tab(&self) -> WindowHandle {
         let tab = self.must("open a tab", self.client.new_window(true)).handle;
         self.switch_to(&tab);
@@ -237,6 +217,16 @@ impl Browser {
         self.must(&format!("evaluate {expression}"), self.evaluate(expression))
     }
 
+    /// Runs statements in the page, which its policy would not let it do itself.
+    pub fn run_script(&self, script: &str) {
+        self.must("run a script", self.client.execute(script, Vec::new()));
+    }
+
+    /// By the end of this, whatever was waiting for a frame has been drawn.
+    pub fn await_frame(&self) {
+        self.eval("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
+    }
+
     /// Waits for a JavaScript expression to be truthy. One that throws counts as not yet true.
     pub fn wait_until(&self, condition: &str) {
         let expression = format!("Promise.resolve({condition}).then(Boolean)");
@@ -252,10 +242,14 @@ impl Browser {
         let path = self.retry(&format!("download from {button:?}"), || {
             let entries = fs::read_dir(&self.downloads).expect("the download folder");
             let names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
-            // Chromium writes under a hidden or marked name, and renames the file once it is whole.
-            let partial = |name: &str| name.starts_with('.') || name.ends_with(".crdownload");
+            // A browser writes under a hidden or marked name, perhaps beside an empty file of the final one.
+            let is_partial =
+                |name: &str| name.starts_with('.') || name.ends_with("download") || name.ends_with(".part");
+            let is_filled = |path: &Path| path.metadata().is_ok_and(|file| file.len() > 0);
             match names.as_slice() {
-                [name] if !partial(&name.to_string_lossy()) => Ok(self.downloads.join(name)),
+                [name] if !is_partial(&name.to_string_lossy()) && is_filled(&self.downloads.join(name)) => {
+                    Ok(self.downloads.join(name))
+                }
                 _ => Err(format!("the download folder holds {names:?}")),
             }
         });
@@ -274,19 +268,6 @@ impl Browser {
             .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     }
 
-    /// Every error so far: logged ones, uncaught exceptions, failed requests and policy violations.
-    pub fn console_errors(&self) -> Vec<String> {
-        self.must("read the console", self.collect_log());
-        let log = self.log.borrow();
-        log.iter().filter(|entry| entry["level"] == "SEVERE").map(|entry| plain(&entry["message"])).collect()
-    }
-
-    /// Sends a command of the DevTools protocol, for instance to emulate a dark theme.
-    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
-        let body = json!({ "cmd": command, "params": parameters });
-        self.must(command, self.client.issue_cmd(Extension { path: "goog/cdp/execute", body }))
-    }
-
     /// WebDriver scrolls an element only to the edge, where a sticky bar may cover it. The next try has it clear.
     async fn click_in_view(&self, element: Element) -> Result<(), CmdError> {
         let clicked = element.click().await;
@@ -302,14 +283,6 @@ impl Browser {
         self.client.execute(&format!("return ({expression});"), Vec::new()).await
     }
 
-    async fn collect_log(&self) -> Result<(), CmdError> {
-        let command = Extension { path: "se/log", body: json!({ "type": "browser" }) };
-        if let Value::Array(entries) = self.client.issue_cmd(command).await? {
-            self.log.borrow_mut().extend(entries);
-        }
-        Ok(())
-    }
-
     /// Each try finds the element afresh, because a render may have replaced it.
     fn with_element<T>(&self, verb: &str, css: &str, act: impl AsyncFn(Element) -> Result<T, CmdError>) -> T {
         self.retry(&format!("{verb} {css}"), || {
@@ -318,14 +291,7 @@ impl Browser {
     }
 
     fn retry<T>(&self, goal: &str, step: impl Fn() -> Result<T, String>) -> T {
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            match step() {
-                Ok(value) => return value,
-                Err(reason) if Instant::now() > deadline => self.fail(goal, &reason),
-                Err(_) => thread::sleep(POLL_INTERVAL),
-            }
-        }
+        poll(step).unwrap_or_else(|reason| self.fail(goal, &reason))
     }
 
     fn must<T>(&self, goal: &str, command: impl Future<Output = Result<T, CmdError>>) -> T {
@@ -350,11 +316,12 @@ impl Browser {
     fn fail(&self, goal: &str, reason: &str) -> ! {
         let page = self.within(LAST_WORDS, self.evaluate("document.body.innerText"));
         let page = page.map_or_else(|error| error, |text| plain(&text));
-        let mut console = Vec::from_iter(self.within(LAST_WORDS, self.collect_log()).err());
-        for entry in self.log.borrow().iter() {
-            console.push(format!("{}: {}", plain(&entry["level"]), plain(&entry["message"])));
-        }
-        panic!("could not {goal}: {reason}\n--- page ---\n{page}\n--- console ---\n{}", console.join("\n"));
+        let errors =
+            self.within(LAST_WORDS, self.read_errors()).map_or_else(|error| error, |all| all.join("\n"));
+        panic!(
+            "{:?} could not {goal}: {reason}\n--- page ---\n{page}\n--- errors ---\n{errors}",
+            self.engine
+        );
     }
 }
 
@@ -362,6 +329,17 @@ impl Drop for Browser {
     fn drop(&mut self) {
         // A panic here would hide a test's own, and killing the driver ends the browser in any case.
         self.within(LAST_WORDS, self.client.clone().close()).ok();
+    }
+}
+
+/// Repeats the step until it succeeds or patience runs out.
+fn poll<T, E>(step: impl Fn() -> Result<T, E>) -> Result<T, E> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        match step() {
+            Err(_) if Instant::now() < deadline => thread::sleep(POLL_INTERVAL),
+            outcome => return outcome,
+        }
     }
 }
 

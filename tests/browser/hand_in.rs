@@ -1,7 +1,6 @@
 //! Handing a lab in, restoring it and marking it, as the tests of every lab do.
 
 use crate::page::{Page, home};
-use serde_json::json;
 use std::collections::BTreeMap;
 
 /// The text of a hand-in, and the number of its figures that are pictures of something.
@@ -11,7 +10,7 @@ const READING: &str =
 
 pub struct HandedIn {
     pub html: String,
-    /// What a reader sees, with scripts off.
+    /// What a reader sees.
     pub text: String,
     pub n_figures: usize,
 }
@@ -24,7 +23,6 @@ impl Page {
         let path = folder.path().join("hand-in.html");
         std::fs::write(&path, &html).expect("room for a hand-in");
         self.new_tab();
-        self.devtools("Emulation.setScriptExecutionDisabled", json!({ "value": true }));
         self.open(&format!("file://{}", path.display()));
         let (text, n_figures, n_things): (String, usize, usize) =
             serde_json::from_value(self.eval(READING)).expect("a reading");

@@ -4,13 +4,12 @@ use crate::page::{MODEL, Page, blank_page, example, home, workbench};
 use credence::data::{Column, Table};
 use credence::project::examples::EXAMPLES;
 use credence::project::{Dataset, Project};
-use serde_json::{Value, json};
 
-const TITLE: &str = "input[aria-label='Title of the project']";
+pub const TITLE: &str = "input[aria-label='Title of the project']";
 const LINE: &[u8] = b"x,y\n1,2.1\n2,3.9\n3,6.2\n4,7.8\n";
-const FLAT: &str = "rate ~ uniform(0, 200)\ncounts ~ poisson(rate)";
+pub const FLAT: &str = "rate ~ uniform(0, 200)\ncounts ~ poisson(rate)";
 /// A transaction that lasts as long as the page, as if the disk were slow.
-const HOLD_UP_SAVES: &str = "new Promise(done => indexedDB.open('credence').onsuccess = event => {
+pub const HOLD_UP_SAVES: &str = "new Promise(done => indexedDB.open('credence').onsuccess = event => {
     const store = event.target.result.transaction('versions', 'readwrite').objectStore('versions');
     const stall = () => store.count().onsuccess = stall;
     done(stall() && true);
@@ -24,7 +23,7 @@ const UNDO: &str = "\u{E009}z";
 const REDO: &str = "\u{E009}\u{E008}z";
 
 /// The result of a request on one of the database's stores, such as `count()`.
-fn request(store: &str, request: &str) -> String {
+pub fn request(store: &str, request: &str) -> String {
     format!(
         "new Promise(done => indexedDB.open('credence').onsuccess = event => {{
             const store = event.target.result.transaction({store:?}, 'readwrite').objectStore({store:?});
@@ -34,24 +33,24 @@ fn request(store: &str, request: &str) -> String {
 }
 
 /// Waits for the titles in the list of saved projects to be these, in any order.
-fn lists(page: &Page, titles: &[&str]) {
+pub fn lists(page: &Page, titles: &[&str]) {
     let saved =
         request("versions", "getAll()") + ".then(all => all.map(text => JSON.parse(text).title).sort())";
     page.wait_until(&format!("{saved}.then(titles => String(titles) === String({titles:?}.sort()))"));
 }
 
-fn with_rows(title: &str, n_rows: u32) -> Project {
+pub fn with_rows(title: &str, n_rows: u32) -> Project {
     let column = |name| Column::numbers(name, (0..n_rows).map(|row| f64::from(row).sin()).collect());
     let tables = vec![Dataset::of_table("data", Table { columns: vec![column("x")] })];
     Project { title: title.to_owned(), tables, ..Project::default() }
 }
 
-fn open_file(page: &Page, project: &Project) {
+pub fn open_file(page: &Page, project: &Project) {
     page.drop_file("main", "project.credence.json", project.to_file().as_bytes());
     page.holds(TITLE, &project.title);
 }
 
-fn downloaded(page: &Page, button: &str) -> Project {
+pub fn downloaded(page: &Page, button: &str) -> Project {
     Project::from_file(&page.download(button)).expect("a project file")
 }
 
@@ -200,61 +199,8 @@ fn undo_and_redo_take_many_steps_and_keep_the_result() {
 }
 
 #[test]
-fn blocked_storage_warns_and_loses_nothing() {
-    let page = Page::at("about:blank");
-    let refusal = "IDBFactory.prototype.open = () => { throw new DOMException('Denied', 'SecurityError'); }";
-    page.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": refusal }));
-    page.open(&workbench());
-    page.settles_as("done");
-    page.set_value(MODEL, FLAT);
-    page.shows(".banner", "storage is blocked");
-    page.click_button("New");
-    page.holds(MODEL, "");
-    page.back();
-    page.holds(MODEL, FLAT);
-    assert_eq!(downloaded(&page, "Download the project").model().text, FLAT);
-    page.assert_no_errors();
-}
-
-#[test]
-fn full_or_damaged_storage_warns_and_offers_a_download() {
-    let page = Page::at(&blank_page());
-    let origin = url::Url::parse(&home()).expect("an address").origin().ascii_serialization();
-    let set_quota = |quota: Value| page.devtools("Storage.overrideQuotaForOrigin", quota);
-    set_quota(json!({ "origin": origin, "quotaSize": 100_000 }));
-    page.open(&workbench());
-    page.set_value(TITLE, "Small");
-    lists(&page, &["Small"]);
-    let large = with_rows("Large", 30_000);
-    open_file(&page, &large);
-    page.shows(".banner", "storage is full");
-    assert_eq!(downloaded(&page, "Download the project"), large);
-    page.wait_until("!document.querySelector('.banner')");
-    page.type_into(TITLE, "r");
-    page.shows(".banner", "“Larger” is not saved");
-    lists(&page, &["Small"]);
-
-    set_quota(json!({ "origin": origin }));
-    page.click_button("Try again");
-    lists(&page, &["Larger", "Small"]);
-    page.wait_until("!document.querySelector('.banner')");
-
-    page.eval(&request("parts", "clear()"));
-    page.reload();
-    page.shows(".banner", "The cells of x are missing");
-    assert_eq!(downloaded(&page, "Download what is left").title, "Larger");
-    page.eval(&request("versions", "put('{\"tit', ['workbench', 'a', 'b', 1])"));
-    page.click_button("Open");
-    page.click_button("A damaged project");
-    page.shows(".banner", "It is damaged");
-    assert_eq!(page.download("Download what is left"), b"{\"tit");
-}
-
-#[test]
 fn a_project_is_shared_in_each_form_that_it_fits() {
     let page = Page::first_visit();
-    let permissions = ["clipboardReadWrite", "clipboardSanitizedWrite"];
-    page.devtools("Browser.grantPermissions", json!({ "permissions": permissions }));
     open_file(&page, &with_rows("Long", 500));
     page.click_button("Share");
     page.click_button("QR code");
@@ -273,7 +219,9 @@ fn a_project_is_shared_in_each_form_that_it_fits() {
     page.click_button("Share");
     page.click_button("Copy link");
     page.shows(".share", "Copied");
-    assert_eq!(page.eval("navigator.clipboard.readText()"), project.to_link(&home()));
+    page.run_script("document.querySelector('dialog[open]').append(document.createElement('textarea'))");
+    page.type_into("dialog[open] > textarea", "\u{E009}v");
+    page.holds("dialog[open] > textarea", &project.to_link(&home()));
     page.click_button("QR code");
     assert!(page.download("Download the QR code").starts_with(b"\x89PNG"));
     page.click_button("Embed");

@@ -1,11 +1,11 @@
 //! The alpha burst lab from start to end, with its drags.
 
-use crate::accessibility::{audit, with_axe};
+use crate::accessibility::audit;
+use crate::driver::Ability;
 use crate::lab::block;
 use crate::page::{Page, home};
 use crate::reference::read;
 use fantoccini::key::Key;
-use serde_json::json;
 
 const FORMULAS: [(&str, &str); 5] = [
     ("total", "1440 * r_bg + r_bg * s * t_duration"),
@@ -45,11 +45,6 @@ fn middle(page: &Page, figure: usize) -> (f64, f64) {
     serde_json::from_value(page.eval(&place)).unwrap()
 }
 
-pub fn mouse(page: &Page, kind: &str, (x, y): (f64, f64)) {
-    let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
-    page.devtools("Input.dispatchMouseEvent", event);
-}
-
 fn settle(page: &Page, widget: &str, button: &str) {
     page.press(widget, button);
     page.wait_until("document.documentElement.dataset.fits === 'idle'");
@@ -63,29 +58,23 @@ fn log_factor(page: &Page, widget: &str) -> f64 {
 fn hunt(page: &Page, start: f64) {
     let (x, y) = middle(page, 0);
     let [left, right] = [x - 200.0, x].map(|x| {
-        mouse(page, "mousePressed", (x, y));
-        mouse(page, "mouseReleased", (x, y));
+        page.drag(&[(x, y)]);
         slider(page, "t_start")
     });
     let goal = (x + 200.0 * (start - right) / (right - left), y);
-    mouse(page, "mousePressed", (x, y));
-    mouse(page, "mouseMoved", goal);
+    page.mouse_down((x, y));
+    page.mouse_to(goal);
     assert!((slider(page, "t_start") - start).abs() < 2.0, "it follows before the button is let go");
     assert!(figure(page, "hunt", "Lift over “No burst”", 1) > 5.0);
-    mouse(page, "mouseReleased", goal);
+    page.mouse_up();
 
-    let ((x, y), before) = (middle(page, 1), slider(page, "t_start"));
-    let scrolled = page.eval("scrollY");
-    for (kind, points) in [
-        ("touchStart", json!([{ "x": x + 20.0, "y": y }])),
-        ("touchMove", json!([{ "x": x + 30.0, "y": y - 40.0 }])),
-        ("touchMove", json!([{ "x": x + 60.0, "y": y - 90.0 }])),
-        ("touchEnd", json!([])),
-    ] {
-        page.devtools("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points }));
+    if page.can(Ability::Touch) {
+        let ((x, y), before) = (middle(page, 1), slider(page, "t_start"));
+        let scrolled = page.eval("scrollY");
+        page.swipe(&[(x + 20.0, y), (x + 30.0, y - 40.0), (x + 60.0, y - 90.0)]);
+        assert!(slider(page, "t_start") > before + 2.0 && slider(page, "t_duration") == 5.0);
+        assert_eq!(page.eval("scrollY"), scrolled);
     }
-    assert!(slider(page, "t_start") > before + 2.0 && slider(page, "t_duration") == 5.0);
-    assert_eq!(page.eval("scrollY"), scrolled);
     let keys = String::from_iter([Key::Shift, Key::Up].map(char::from));
     page.type_into(&(block("hunt") + " .plot-figures > .figure .figure-viewport"), &keys);
     assert!(slider(page, "t_duration") > 5.0);
@@ -115,8 +104,7 @@ fn repeat_searches(page: &Page, start: f64) {
 
 #[test]
 fn a_student_finds_the_burst_hands_in_and_is_marked() {
-    let page = with_axe();
-    page.open(&(home() + "#/labs/alpha-burst"));
+    let page = Page::at(&(home() + "#/labs/alpha-burst"));
     page.sign_in("Lise Meitner");
     page.pick("empty_window", &["same"]);
     page.reveal("see_day");

@@ -1,7 +1,6 @@
 //! The cosine lab from start to finish, and the widget `run` that it rests on.
 
 use crate::lab::{after, assert_has, block};
-use crate::lab_alpha_burst::mouse;
 use crate::page::Page;
 
 const RUNS: [&str; 7] = ["squares", "sample", "following", "crowd", "modes", "cure", "outlier"];
@@ -86,9 +85,7 @@ fn outlier(page: &Page) {
         page.eval(&format!("(at => [at.x + at.width / 2, at.y + at.height / 2])({ring})")),
     )
     .unwrap();
-    mouse(page, "mousePressed", (x, y));
-    mouse(page, "mouseMoved", (x, y - 80.0));
-    mouse(page, "mouseReleased", (x, y - 80.0));
+    page.drag(&[(x, y), (x, y - 80.0)]);
     page.shows(&block("outlier"), "Put the points back");
     assert!(offset() - clean > 0.2);
     page.press("outlier", "Put the points back");

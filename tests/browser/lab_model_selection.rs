@@ -1,8 +1,8 @@
 //! The model-selection lab from start to end, and the player of films.
 
+use crate::driver::{Ability, Preference};
 use crate::lab::block;
 use crate::page::Page;
-use serde_json::json;
 
 impl Page {
     fn commentary(&self, widget: &str, words: &str) {
@@ -132,11 +132,12 @@ fn a_film_plays_only_when_asked_and_in_sight() {
     page.press("ladder", "Restart");
     page.commentary("ladder", "Step 0 of");
 
-    let calm = json!({ "features": [{ "name": "prefers-reduced-motion", "value": "reduce" }] });
-    page.devtools("Emulation.setEmulatedMedia", calm);
-    page.press("ladder", "Play");
-    page.wait_until(&format!("document.querySelector('{} .transport input').value > 0", block("ladder")));
-    page.press("ladder", "Pause");
-    assert_eq!(page.step_shown("ladder") % 20, 0);
+    if page.can(Ability::SetPreferences) {
+        page.prefer(Preference::LessMotion);
+        page.press("ladder", "Play");
+        page.wait_until(&format!("document.querySelector('{} .transport input').value > 0", block("ladder")));
+        page.press("ladder", "Pause");
+        assert_eq!(page.step_shown("ladder") % 20, 0);
+    }
     page.assert_no_errors();
 }

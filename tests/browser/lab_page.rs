@@ -1,57 +1,16 @@
 //! A lab that a host has added to the built site: its questions, and keeping the work on it.
 
-use crate::accessibility::{audit, with_axe};
-use crate::driver::Site;
+use crate::accessibility::audit;
+use crate::host::{Host, LAB};
 use crate::lab::block;
+use crate::mishaps::BLOCK_STORAGE;
 use crate::page::Page;
 use credence::lab::{Bench, Lab, Work};
-use serde_json::json;
-use std::fs;
 use std::rc::Rc;
-use tempfile::TempDir;
-
-const LAB: &str = include_str!("../fixtures/lab-1.md");
-
-struct Host {
-    site: Site,
-    folder: TempDir,
-}
-
-impl Host {
-    fn new() -> Self {
-        let folder = TempDir::new().expect("a temporary folder");
-        for entry in fs::read_dir("dist")
-            .expect("the built site")
-            .flatten()
-            .filter(|entry| entry.file_name() != "labs")
-        {
-            let target = entry.path().canonicalize().expect("a path");
-            std::os::unix::fs::symlink(target, folder.path().join(entry.file_name())).expect("a link");
-        }
-        fs::create_dir(folder.path().join("labs")).expect("a folder");
-        let host = Self { site: Site::new(folder.path()), folder };
-        host.put("index", "ours\n");
-        host.put("ours.md", LAB);
-        host
-    }
-
-    /// Each version is dated a day after the last, since a server tells them apart only to the second.
-    fn put(&self, file: &str, text: &str) {
-        let path = self.folder.path().join("labs").join(file);
-        let before = fs::metadata(&path).and_then(|file| file.modified()).unwrap_or(std::time::UNIX_EPOCH);
-        fs::write(&path, text).expect("a file");
-        let file = fs::File::options().write(true).open(path).expect("the file");
-        file.set_modified(before + std::time::Duration::from_secs(86_400)).expect("a new date");
-    }
-
-    fn lab(&self) -> String {
-        self.site.url() + "#/labs/ours"
-    }
-}
 
 #[test]
 fn a_student_answers_every_kind_of_question() {
-    let (host, page) = (Host::new(), with_axe());
+    let (host, page) = (Host::new(), Page::at("about:blank"));
     page.open(&(host.site.url() + "#/labs"));
     page.shows(".lab-list", "Every kind of block");
     audit(&page, "the list of labs");
@@ -145,13 +104,13 @@ fn work_is_kept_apart_and_outlasts_a_closed_tab_and_an_edit_of_the_lab() {
     page.sign_in(" cY ");
     page.holds(&(block("total") + " input"), "half a thought");
     page.click_button("Labs");
-    host.put("ours.md", &LAB.replace("formula total", "formula sum").replace("{total}", "{sum}"));
+    host.put("labs/ours.md", &LAB.replace("formula total", "formula sum").replace("{total}", "{sum}"));
     page.click_button("Counts and waves");
     page.sign_in("boli and ADA");
     page.shows(".student", "Ada & Bo Li");
     page.is_judged("sum", "unanswered");
     page.answer("noise", "1", "wrong");
-    host.put("ours.md", &LAB.replace("How many", "Just how many"));
+    host.put("labs/ours.md", &LAB.replace("How many", "Just how many"));
     page.reload();
     page.shows(&block("total"), "Just how many");
     page.is_judged("total", "right");
@@ -175,7 +134,7 @@ fn work_is_kept_apart_and_outlasts_a_closed_tab_and_an_edit_of_the_lab() {
     page.assert_no_errors();
 
     page.switch_to(&second);
-    host.put("ours.md", &LAB.replace("hint:", "hnit:"));
+    host.put("labs/ours.md", &LAB.replace("hint:", "hnit:"));
     page.reload();
     page.shows("main", "Line 37: There is no key called hnit. Did you mean hint?");
     page.settles_as("failed");
@@ -185,10 +144,8 @@ fn work_is_kept_apart_and_outlasts_a_closed_tab_and_an_edit_of_the_lab() {
 
 #[test]
 fn blocked_storage_is_reported_and_the_lab_still_works() {
-    let (host, page) = (Host::new(), Page::at("about:blank"));
-    let block_it = "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError'); }";
-    page.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": block_it }));
-    page.open(&host.lab());
+    let host = Host::with_script(BLOCK_STORAGE);
+    let page = Page::at(&host.lab());
     page.sign_in("Ada");
     page.answer("noise", "0.25", "right");
     page.shows(".banner", "Download the hand-in before you leave");

@@ -1,6 +1,6 @@
 //! The parton lab from start to finish, with the graphs, marginals and priors that it shows.
 
-use crate::accessibility::{audit, with_axe};
+use crate::accessibility::audit;
 use crate::lab::{after, assert_has, block};
 use crate::page::{Page, home};
 
@@ -115,8 +115,7 @@ fn nine_components(page: &Page) {
 
 #[test]
 fn slow_the_parton_lab_is_played_reloaded_handed_in_restored_and_marked() {
-    let page = with_axe();
-    page.open(&format!("{}#/labs/partons", home()));
+    let page = Page::at(&format!("{}#/labs/partons", home()));
     page.sign_in("Emmy Noether");
     sliders_and_priors(&page);
     gluons(&page);

@@ -1,4 +1,5 @@
-//! The built site in headless Chromium. Run `scripts/build --site` first.
+//! The built site in a real browser. Run `scripts/build --site` first.
+//! CREDENCE_BROWSER chooses it: `chromium`, which is the default, `firefox` or `webkit`.
 
 mod accessibility;
 mod data;
@@ -6,6 +7,7 @@ pub mod driver;
 mod editing;
 mod hand_in;
 mod help;
+mod host;
 mod keeping;
 mod lab;
 mod lab_alpha_burst;
@@ -15,6 +17,8 @@ mod lab_page;
 mod lab_partons;
 mod lab_photopeaks;
 mod links;
+mod mishaps;
+mod offline;
 mod page;
 mod reference;
 mod results;

@@ -1,6 +1,6 @@
 //! The workbench as the tests use it.
 
-use crate::driver::{Browser, Site};
+use crate::driver::{Browser, Engine, Site};
 use credence::project::Project;
 use credence::project::examples::EXAMPLES;
 use serde_json::Value;
@@ -43,7 +43,11 @@ impl Deref for Page {
 impl Page {
     /// Opens the address in a fresh profile.
     pub fn at(url: &str) -> Self {
-        let page = Self(Browser::new());
+        Self::in_browser(Engine::chosen(), url)
+    }
+
+    pub fn in_browser(engine: Engine, url: &str) -> Self {
+        let page = Self(Browser::of(engine));
         page.open(url);
         page
     }

@@ -39,13 +39,7 @@ fn click_cursor(page: &Page) {
          (document.querySelector('.curves circle'))",
     );
     let middle = |from: &str, to: &str| f64::midpoint(at[from].as_f64().unwrap(), at[to].as_f64().unwrap());
-    for kind in ["mousePressed", "mouseReleased"] {
-        let (x, y) = (middle("left", "right"), middle("top", "bottom"));
-        page.devtools(
-            "Input.dispatchMouseEvent",
-            json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 }),
-        );
-    }
+    page.drag(&[(middle("left", "right"), middle("top", "bottom"))]);
 }
 
 /// By the end of this, the timer of any refit has fired, since it was set earlier and is shorter.

@@ -1,14 +1,14 @@
 //! The spectrum page: files in, changes by hand, and results out.
 
-use crate::accessibility::{audit, with_axe};
-use crate::lab_alpha_burst::mouse;
+use crate::accessibility::audit;
+use crate::driver::Site;
 use crate::page::{MODEL, Page, home};
 use crate::reference::{self, assert_near};
 use credence::project::Project;
 use credence::project::spectrum::analyse;
 use credence::spectrum::simulation::{Emitted, Simulation};
 use fantoccini::key::Key;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::path::PathBuf;
 
 const PLOT: &str = "#chart > .figure .figure-viewport";
@@ -77,16 +77,14 @@ fn edit_by_hand(page: &Page) {
         ((x + share * width).round(), y + height / 2.0)
     };
     let energy_at = |share: f64| {
-        mouse(page, "mouseMoved", at(share));
+        page.mouse_to(at(share));
         let reading = page.text("#chart .figure-reading");
         reading.split([' ', ',']).find_map(|word| word.parse::<f64>().ok()).expect("a reading")
     };
     // The region fills the middle third of the plot, so these two places are beside it.
     let [left, right] = [0.2, 0.9].map(energy_at);
     let edge = 0.2 + 0.7 * (first_end + 0.2 - left) / (right - left);
-    mouse(page, "mousePressed", at(edge));
-    mouse(page, "mouseMoved", at(0.9));
-    mouse(page, "mouseReleased", at(0.9));
+    page.drag(&[at(edge), at(0.9)]);
     assert!((to() - right).abs() < 0.5, "{} is not {right}", to());
     let dragged = to();
     page.type_into(PLOT, &format!("{}{}", Key::Shift, Key::Up));
@@ -96,16 +94,9 @@ fn edit_by_hand(page: &Page) {
     assert_eq!(after["peaks"][2]["net_area"], before["peaks"][2]["net_area"]);
 
     page.eval("scrollTo(0, 0)");
-    mouse(page, "mousePressed", at(0.2));
-    mouse(page, "mouseMoved", at(0.3));
-    mouse(page, "mouseReleased", at(0.3));
+    page.drag(&[at(0.2), at(0.3)]);
     assert!((energy_at(0.3) - left).abs() < 0.1, "a drag beside the region pans");
-    let (x, y) = at(0.3);
-    page.devtools(
-        "Input.dispatchMouseEvent",
-        json!({ "type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": 200 }),
-    );
-    page.eval("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
+    page.turn_wheel(at(0.3), 200);
     assert!(
         energy_at(0.9) > right && (energy_at(0.3) - left).abs() < 0.1,
         "the wheel zooms about the pointer"
@@ -124,8 +115,7 @@ fn edit_by_hand(page: &Page) {
 
 #[test]
 fn a_spectrum_is_calibrated_edited_exported_kept_and_shared() {
-    let page = with_axe();
-    page.open(&(home() + "#/workbench?new"));
+    let page = Page::at(&(home() + "#/workbench?new"));
     page.drop_file("main", "ba.tka", &tka([2000.0, 4700.0, 13_600.0, 1800.0], [120, 100], 1));
     page.click_button("Open it on the spectrum page");
     has_peaks(&page, 4);
@@ -208,13 +198,12 @@ fn a_spectrum_is_calibrated_edited_exported_kept_and_shared() {
 
 #[test]
 fn an_example_stops_at_once_and_resumes() {
-    let page = Page::at("about:blank");
     let stop = "new MutationObserver((_, watcher) => {
         const button = document.querySelector('.run-bar button');
         if (button) { watcher.disconnect(); button.click(); }
     }).observe(document, { childList: true, subtree: true })";
-    page.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": stop }));
-    page.open(&(home() + "#/spectrum?example=scintillator"));
+    let site = Site::with_script("dist", stop);
+    let page = Page::at(&(site.url() + "#/spectrum?example=scintillator"));
     page.settles_as("stopped");
     page.click_button("Resume");
     let found = result(&page);

@@ -3,7 +3,7 @@
 #[path = "../labs/teaching/class.rs"]
 pub mod class;
 
-use crate::accessibility::{audit, with_axe};
+use crate::accessibility::audit;
 use crate::lab::block;
 use crate::page::{Page, home};
 use class::{HOSTILE, STARTER, diligent, file, zipped};
@@ -21,8 +21,7 @@ fn assert_unharmed(page: &Page) {
 
 #[test]
 fn a_lab_is_written_published_worked_restored_and_marked() {
-    let teacher = with_axe();
-    teacher.open(&(home() + "#/labs"));
+    let teacher = Page::at(&(home() + "#/labs"));
     teacher.click("a[href='#/teach']");
     teacher.click_button("Start from a small example");
     teacher.shows(".author-preview", "Weighing a spring");
@@ -126,7 +125,7 @@ fn a_class_is_marked_from_its_zip_over_two_sittings() {
     let zip = folder.path().join("submissions.zip");
     std::fs::write(&zip, zipped(&files)).unwrap();
 
-    let page = with_axe();
+    let page = Page::at("about:blank");
     let sit = || {
         page.load(&(home() + "#/teach/mark"));
         page.upload("input[multiple]", &zip);

@@ -1,0 +1,2 @@
+pub const BLOCK_STORAGE: &str =
+    "IDBFactory.prototype.open = () => { throw new DOMException(\"\", \"SecurityError\"); }";
