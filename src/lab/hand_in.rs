@@ -6,7 +6,7 @@ mod page;
 
 use super::Work;
 use crate::plot::document::Document;
-use crate::project::store::{Packing, file_stem, pack, unpack};
+use crate::project::store::{ENGINE, Packing, file_stem, pack, unpack};
 use serde::{Deserialize, Serialize};
 use std::io::{BufRead, BufReader, Read};
 use std::rc::Rc;
@@ -94,7 +94,7 @@ impl HandIn {
     }
 
     fn carried(&self) -> Result<String, String> {
-        let (engine, lab) = (env!("CARGO_PKG_VERSION").to_owned(), self.lab_text.clone());
+        let (engine, lab) = (ENGINE.to_owned(), self.lab_text.clone());
         let header = Header { format: FORMAT_VERSION, engine, lab, stamp: self.stamp.clone() };
         let text =
             serde_json::to_string(&header).expect("a header is plain data") + "\n" + &self.work.to_json();

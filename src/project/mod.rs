@@ -25,7 +25,7 @@ pub use fit::Fit;
 pub use named_model::NamedModel;
 pub use recipe::{Planned, Recipe, simulated};
 pub use report::{Draws, Findings, Gallery, Report};
-pub use store::{FORMAT_VERSION, MAX_LINK_LENGTH};
+pub use store::{ENGINE, FORMAT_VERSION, MAX_LINK_LENGTH};
 
 use crate::infer::{Failure, Settings};
 use crate::model::{Model, Problem, Source};
@@ -49,6 +49,9 @@ pub struct Project {
     /// With this the project belongs to the spectrum page, which uses nothing else but its title.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spectrum: Option<spectrum::Study>,
+    /// The engine that wrote the link or file that this was read from, unless it was this one.
+    #[serde(skip)]
+    pub other_engine: Option<String>,
 }
 
 /// All that decides one fit's result.
@@ -73,6 +76,7 @@ impl Default for Project {
             runs: Vec::new(),
             answers: BTreeMap::new(),
             spectrum: None,
+            other_engine: None,
         }
     }
 }

@@ -18,6 +18,11 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub const FORMAT_VERSION: u32 = 1;
+/// The release, and a digest of the numbers that it gives. When those change, a test in tests/browser/links.rs
+/// fails and names the new digest.
+pub const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "+", "00000000");
+/// A longer name of an engine is not one that Credence wrote.
+const MAX_ENGINE_NAME: usize = 40;
 /// Longer links are refused by some browsers, or cut by mail and chat programs.
 pub const MAX_LINK_LENGTH: usize = 60_000;
 /// More cells than this seldom fit in a link, and packing them to find out would hold up the page.
@@ -29,18 +34,14 @@ const LINK_STARTS: [&str; 2] = ["#/workbench?project=", "#/spectrum?project="];
 #[derive(Serialize, Deserialize)]
 struct Stored<P> {
     credence_format: u32,
-    /// The release that wrote it.
+    /// The `ENGINE` that wrote it.
     engine: String,
     project: P,
 }
 
 impl Project {
     pub fn to_file(&self) -> String {
-        let stored = Stored {
-            credence_format: FORMAT_VERSION,
-            engine: env!("CARGO_PKG_VERSION").to_owned(),
-            project: self,
-        };
+        let stored = Stored { credence_format: FORMAT_VERSION, engine: ENGINE.to_owned(), project: self };
         serde_json::to_string(&stored).expect("a project is plain data")
     }
 
@@ -59,7 +60,17 @@ impl Project {
                 check_version(header.credence_format, &header.engine).and(Err(damaged(error)))
             })?;
         check_version(credence_format, &engine)?;
-        project.checked()
+        let other_engine = (engine != ENGINE).then(|| engine.chars().take(MAX_ENGINE_NAME).collect());
+        Self { other_engine, ..project }.checked()
+    }
+
+    /// What to tell someone who reruns a project that another engine wrote.
+    pub fn engine_note(&self) -> Option<String> {
+        let other = self.other_engine.as_ref()?;
+        Some(format!(
+            "This was made with another version of Credence ({other}), and is rerun by {ENGINE}. \
+             The numbers may differ from the original ones."
+        ))
     }
 
     pub fn checked(self) -> Result<Self, String> {

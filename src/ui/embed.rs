@@ -3,6 +3,7 @@
 use super::address::{Route, Source};
 use super::app::mark_fit;
 use super::document;
+use super::engine_note::engine_note;
 use super::preview::Preview;
 use super::shared::Shared;
 use crate::project::Project;
@@ -37,7 +38,7 @@ pub fn Embed(EmbedProps { code }: &EmbedProps) -> Html {
             </div>
             {
                 match &*project {
-                    Ok(project) => html! { <Preview project={project.clone()} /> },
+                    Ok(project) => html! { <>{ engine_note(project) }<Preview project={project.clone()} /></> },
                     Err(message) => html! { <p class="notice error" role="alert">{ message.clone() }</p> },
                 }
             }

@@ -6,6 +6,7 @@ mod data;
 mod dialog;
 mod download;
 mod embed;
+mod engine_note;
 mod example;
 mod figure;
 mod files;

@@ -4,6 +4,7 @@ use super::address::{Route, Source, WORKBENCH};
 use super::app::{Screen, ask_to_stay};
 use super::data::{take_brought, take_offer, use_intake};
 use super::download::download;
+use super::engine_note::engine_note;
 use super::header::Header;
 use super::shared::Shared;
 use super::state::State;
@@ -122,6 +123,7 @@ fn Session(props @ SessionProps { opened, unsaved, .. }: &SessionProps) -> Html 
         <>
             <Header state={state.clone()} {is_saved} dispatch={dispatch.clone()} />
             <Warnings unsaved={unsaved.clone()} />
+            { engine_note(&state.project) }
             { opened.unreadable.as_ref().filter(|_| !state.is_edited).map(apology) }
         </>
     };

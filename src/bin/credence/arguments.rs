@@ -135,6 +135,7 @@ impl FitOptions {
                 .into_owned();
             if text.starts_with("{\"credence_format\"") && paths.len() == 1 {
                 project = Project::from_file(text.as_bytes())?;
+                project.engine_note().inspect(|note| eprintln!("note: {note}"));
             } else {
                 let is_ambiguous =
                     paths.iter().filter(|other| other.as_ref().file_stem() == path.file_stem()).count() > 1;

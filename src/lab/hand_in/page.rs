@@ -55,7 +55,7 @@ impl HandIn {
                 listed(lab.questions().map(|found| found.0).filter(is_worked).collect()),
             ),
             ("Lab", lab.id.clone()),
-            ("Software", format!("Credence {}", env!("CARGO_PKG_VERSION"))),
+            ("Software", format!("Credence {}", crate::project::ENGINE)),
         ];
         document.facts(&facts.map(|(label, value)| (label.to_owned(), value)));
         document.remark("Drop this file on Credence to restore the work.");

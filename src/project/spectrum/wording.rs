@@ -159,6 +159,6 @@ pub fn provenance(study: &Study, analysis: &Analysis) -> Vec<(String, String)> {
     );
     add("Changes by hand", study.edits.len().to_string());
     add("Seed", study.seed.to_string());
-    add("Software", format!("Credence {}", env!("CARGO_PKG_VERSION")));
+    add("Software", format!("Credence {}", crate::project::ENGINE));
     facts
 }

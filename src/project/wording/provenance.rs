@@ -36,7 +36,7 @@ pub fn provenance(Fitted { spec, model, report, .. }: &Fitted) -> Vec<(String, S
         add("Times run longer", settings.extensions.to_string());
     }
     add("Work", format!("{} evaluations in {:.2} s", findings.tally.evaluations, findings.seconds));
-    add("Software", format!("Credence {}", env!("CARGO_PKG_VERSION")));
+    add("Software", format!("Credence {}", crate::project::ENGINE));
     facts
 }
 

@@ -20,6 +20,7 @@ pub use intake::visit_with;
 
 use super::address::{self, Route, SPECTRUM, Source};
 use super::app::{Screen, mark_fit};
+use super::engine_note::engine_note;
 use super::files::{FileButton, use_drop};
 use super::header::{Bar, Brand};
 use super::session::{Page, SessionProps, apology, use_keeping};
@@ -93,6 +94,7 @@ fn SpectrumPage(props @ SessionProps { opened, unsaved, .. }: &SessionProps) -> 
         <>
             { bar }
             <Warnings unsaved={unsaved.clone()} />
+            { engine_note(&state.project) }
             if let Some(unreadable) = opened.unreadable.as_ref().filter(|_| !state.is_edited) { { apology(unreadable) } }
             if let Some(refusal) = &state.refusal {
                 <div class="banner error" role="alert">
