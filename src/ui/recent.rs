@@ -69,8 +69,8 @@ pub fn Recent(RecentProps { heading, shelves }: &RecentProps) -> Html {
         Some(Ok(_)) => {
             html! { <p class="hint">{ "Nothing yet. A project is saved here as soon as you change it." }</p> }
         }
-        Some(Err(_)) => {
-            html! { <p class="notice warning">{ "This browser's storage is blocked, so keep your work as files." }</p> }
+        Some(Err(refusal)) => {
+            html! { <p class="notice warning">{ refusal.reason() }{ " Keep your work as files for now." }</p> }
         }
     };
     html! {

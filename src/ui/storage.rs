@@ -6,6 +6,7 @@
 mod database;
 mod journal;
 mod keeper;
+pub mod local;
 mod unsaved;
 
 pub use database::{Entry, Unreadable, delete, list, list_all};

@@ -2,7 +2,7 @@
 //! maps `[shelf, name, id]` to the cells of a column, which the versions of a project share.
 
 use super::Place;
-use super::journal::Note;
+use super::journal::{CUT_SHORT, Note};
 use crate::project::Project;
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use js_sys::{Array, Uint8Array};
@@ -11,6 +11,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 
+/// The format of the keys, the records and the notes of the journal.
+const VERSION: u32 = 1;
 const STORES: [&str; 2] = ["versions", "parts"];
 
 thread_local! {
@@ -60,19 +62,36 @@ pub struct Unreadable {
 pub enum Refusal {
     Full,
     Blocked,
+    /// A newer release has changed the database's format.
+    Newer,
+}
+
+impl Refusal {
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Full => "This browser's storage is full. Deleting projects under Open makes room.",
+            Self::Blocked => "This browser's storage is blocked or damaged.",
+            Self::Newer => {
+                "A newer Credence has taken over the work saved in this browser. Reload the page to get it."
+            }
+        }
+    }
 }
 
 impl From<idb::Error> for Refusal {
-    fn from(_: idb::Error) -> Self {
-        // The connection is closed when the site's data are cleared, and a new one may do better.
-        CONNECTION.take();
-        Self::Blocked
+    fn from(error: idb::Error) -> Self {
+        // A new connection may do better.
+        disconnect();
+        match error {
+            idb::Error::DomException(error) if error.name() == "VersionError" => Self::Newer,
+            _ => Self::Blocked,
+        }
     }
 }
 
 impl From<Refusal> for Unreadable {
-    fn from(_: Refusal) -> Self {
-        Self { reason: "This browser's storage is blocked.".to_owned(), remains: None }
+    fn from(refusal: Refusal) -> Self {
+        Self { reason: refusal.reason().to_owned(), remains: None }
     }
 }
 
@@ -109,12 +128,27 @@ pub async fn connect() -> Result<Rc<Database>, Refusal> {
     if let Some(database) = CONNECTION.with_borrow(Clone::clone) {
         return Ok(database);
     }
-    let builder = Database::builder("credence").version(1);
+    let builder = Database::builder("credence").version(VERSION);
     let builder =
         STORES.iter().fold(builder, |builder, name| builder.add_object_store(ObjectStore::builder(name)));
     let mut database = builder.build().await?;
+    // The first comes when the site's data are cleared. A newer release waits for the answer to the second.
+    database.on_close(|_| disconnect());
+    database.on_version_change(|_| disconnect());
     database.forget_callbacks();
-    Ok(CONNECTION.with_borrow_mut(|connection| connection.insert(Rc::new(database)).clone()))
+    Ok(CONNECTION.with_borrow_mut(|connection| match connection {
+        // Another caller got there first, and there must be no connection that nobody closes.
+        Some(first) => {
+            database.close();
+            first.clone()
+        }
+        None => connection.insert(Rc::new(database)).clone(),
+    }))
+}
+
+/// Transactions that are under way still finish.
+fn disconnect() {
+    CONNECTION.take().inspect(|database| database.close());
 }
 
 struct Stores {
@@ -256,6 +290,8 @@ pub async fn write(save: &Save, new_parts: &[(String, Uint8Array)]) -> Result<()
 
 /// Finishes the saves that closed tabs left. One whose cells never arrived must not replace a whole version.
 async fn recover() -> Result<(), Refusal> {
+    // The notes of a newer release are not this one's to read or remove.
+    connect().await?;
     for note in Note::all() {
         if let Some(save) = note.save() {
             let (stores, Version { place, revision }) =
@@ -265,8 +301,10 @@ async fn recover() -> Result<(), Refusal> {
                 .iter()
                 .any(|entry| entry.version.place == *place && entry.version.revision >= *revision);
             let present = stores.part_ids(place).await?;
-            if !is_done && save.record.parts.iter().all(|id| present.contains(id)) {
-                stores.write(&save, &[]).await?;
+            match (is_done, save.record.parts.iter().all(|id| present.contains(id))) {
+                (true, _) => {}
+                (false, true) => stores.write(&save, &[]).await?,
+                (false, false) => CUT_SHORT.with_borrow_mut(|titles| titles.push(save.record.title.clone())),
             }
         }
         note.remove();

@@ -2,13 +2,14 @@
 //! Local storage is written at once, so a note there outlasts the tab, and the next reader finishes the save.
 
 use super::database::Save;
-use crate::ui::window;
-use web_sys::Storage;
+use super::local;
+use std::cell::RefCell;
 
 const PREFIX: &str = "credence-save-";
 
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
+thread_local! {
+    /// The titles of saves that could not be finished, until the user has been told.
+    pub static CUT_SHORT: RefCell<Vec<String>> = RefCell::default();
 }
 
 /// A writer has one note, of its latest save.
@@ -22,17 +23,13 @@ impl Note {
     pub fn write(save: &Save) -> Self {
         let key = format!("{PREFIX}{}", save.version.place.writer);
         let text = serde_json::to_string(save).expect("a save is plain data");
-        storage().and_then(|storage| storage.set_item(&key, &text).ok());
+        local::set(&key, &text);
         Self { key, text }
     }
 
     pub fn all() -> Vec<Self> {
-        let Some(storage) = storage() else { return Vec::new() };
-        let note = |idx| {
-            let key = storage.key(idx).ok()?.filter(|key| key.starts_with(PREFIX))?;
-            Some(Self { text: storage.get_item(&key).ok()??, key })
-        };
-        (0..storage.length().unwrap_or_default()).filter_map(note).collect()
+        let keys = local::names(PREFIX).into_iter().map(|writer| format!("{PREFIX}{writer}"));
+        keys.filter_map(|key| Some(Self { text: local::get(&key)?, key })).collect()
     }
 
     pub fn save(&self) -> Option<Save> {
@@ -41,8 +38,8 @@ impl Note {
 
     /// Leaves a later note of the same writer alone.
     pub fn remove(self) {
-        let is_there =
-            |storage: &Storage| storage.get_item(&self.key).ok().flatten().as_ref() == Some(&self.text);
-        storage().filter(is_there).and_then(|storage| storage.remove_item(&self.key).ok());
+        if local::get(&self.key) == Some(self.text) {
+            local::remove(&self.key);
+        }
     }
 }

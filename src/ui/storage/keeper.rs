@@ -1,6 +1,7 @@
 //! Saves one open project, as often as it changes.
 
 use super::database::{self, Record, Refusal, Save, Unreadable, Version};
+use super::journal::Note;
 use super::{Place, random_name};
 use crate::project::Project;
 use crate::project::store::Part;
@@ -91,6 +92,10 @@ impl Shared<Keeper> {
             return false;
         }
         self.latest.replace(Some(project.clone()));
+        // A tab that is killed runs no handler, so a change that must wait its turn is noted now.
+        if self.is_busy.get() && !self.is_refused() && !self.is_sending_cells() {
+            Note::write(&self.next_save(project, &self.sort_parts(project).0));
+        }
         self.save_soon();
         true
     }
@@ -127,13 +132,8 @@ impl Shared<Keeper> {
     async fn write(&self, project: &Project) -> Result<(), Refusal> {
         // Another tab may have deleted parts that this one counts on. The second try then has them all.
         for _ in 0..2 {
-            let version = Version { place: self.place.clone(), revision: self.revision.get() + 1 };
-            self.revision.set(version.revision);
             let (mut parts, new_parts) = self.sort_parts(project);
-            let ids = parts.iter().map(|(id, _)| id.clone()).collect();
-            let record =
-                Record { title: title(project), time: Date::now(), outline: project.outline(), parts: ids };
-            let save = Save { version, origin: self.origin.clone(), record };
+            let save = self.next_save(project, &parts);
             database::write(&save, &new_parts).await?;
             self.stored.replace(parts.clone());
             let present = database::sweep(&self.place).await?;
@@ -148,6 +148,14 @@ impl Shared<Keeper> {
             }
         }
         Ok(())
+    }
+
+    fn next_save(&self, project: &Project, parts: &[(String, Part)]) -> Save {
+        self.revision.set(self.revision.get() + 1);
+        let version = Version { place: self.place.clone(), revision: self.revision.get() };
+        let parts = parts.iter().map(|(id, _)| id.clone()).collect();
+        let record = Record { title: title(project), time: Date::now(), outline: project.outline(), parts };
+        Save { version, origin: self.origin.clone(), record }
     }
 
     /// Every part with its id, and the bytes of those that are not stored yet.

@@ -2,6 +2,7 @@
 //! downloaded.
 
 use super::database::Refusal;
+use super::journal::CUT_SHORT;
 use super::keeper::title;
 use super::{Keeper, Outcome, Place};
 use crate::ui::address::{SPECTRUM, WORKBENCH};
@@ -60,10 +61,7 @@ pub fn Warnings(WarningsProps { unsaved }: &WarningsProps) -> Html {
             let keeper = keeper.clone();
             move |_| keeper.save_soon()
         };
-        let reason = match result {
-            Err(Refusal::Full) => "This browser's storage is full. Deleting projects under Open makes room.",
-            _ => "This browser's storage is blocked.",
-        };
+        let reason = result.as_ref().err().map(Refusal::reason).unwrap_or_default();
         let title = keeper.latest().map(|project| title(&project)).unwrap_or_default();
         html! {
             <div class="banner warning" role="alert">
@@ -75,5 +73,24 @@ pub fn Warnings(WarningsProps { unsaved }: &WarningsProps) -> Html {
             </div>
         }
     };
-    unsaved.0.iter().map(warning).collect()
+    let redraw = use_force_update();
+    let cut_short = CUT_SHORT.with_borrow(|titles| titles.join("”, “"));
+    let dismiss = move |_| {
+        CUT_SHORT.take();
+        redraw.force_update();
+    };
+    html! {
+        <>
+            <>{ for unsaved.0.iter().map(warning) }</>
+            if !cut_short.is_empty() {
+                <div class="banner warning" role="alert">
+                    <p>
+                        <strong>{ format!("The last change to “{cut_short}” was not saved. ") }</strong>
+                        { "Its tab closed while new data were being stored. What was saved before is intact, so load those data again." }
+                    </p>
+                    <button type="button" class="small" onclick={dismiss}>{ "Dismiss" }</button>
+                </div>
+            }
+        </>
+    }
 }

@@ -1,32 +1,30 @@
 //! Drafts and marks in local storage. It is written at once, so closing the tab loses nothing, and each has a
 //! key of its own, so tabs that work on different ones do not undo each other.
 
-use crate::ui::{listen, window};
-use web_sys::Storage;
+pub use crate::ui::storage::local::{get, names};
+
+use crate::ui::listen;
+use crate::ui::storage::local;
 use yew::prelude::*;
 
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
+/// The format of all that the instructor's pages keep.
+const FORMAT: u32 = 1;
+const FORMAT_KEY: &str = "credence-teaching-format";
+
+/// What a newer release has written may be misread here, so nothing is then changed.
+pub fn is_newer() -> bool {
+    get(FORMAT_KEY).and_then(|format| format.parse::<u32>().ok()).is_some_and(|format| format > FORMAT)
 }
 
-pub fn get(key: &str) -> Option<String> {
-    storage()?.get_item(key).ok()?
-}
-
-/// Says whether the browser took it.
+/// Says whether it was saved.
 pub fn set(key: &str, value: &str) -> bool {
-    storage().is_some_and(|storage| storage.set_item(key, value).is_ok())
+    !is_newer() && local::set(FORMAT_KEY, &FORMAT.to_string()) && local::set(key, value)
 }
 
 pub fn remove(key: &str) {
-    storage().and_then(|storage| storage.remove_item(key).ok());
-}
-
-/// Each key that starts so, without that start.
-pub fn names(prefix: &str) -> Vec<String> {
-    let Some(storage) = storage() else { return Vec::new() };
-    let name = |idx| Some(storage.key(idx).ok()??.strip_prefix(prefix)?.to_owned());
-    (0..storage.length().unwrap_or_default()).filter_map(name).collect()
+    if !is_newer() {
+        local::remove(key);
+    }
 }
 
 /// A count that goes up whenever another tab changes the storage.

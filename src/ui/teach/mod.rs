@@ -37,12 +37,17 @@ pub fn Teach(TeachProps { page }: &TeachProps) -> Html {
 /// The bar across the top, with a page's own controls at its end.
 fn bar(controls: Html) -> Html {
     html! {
-        <div class="bar teach-bar">
-            <Brand />
-            <a class="button quiet" href={Route::Teach(Teaching::Hub).href()}>{ "For instructors" }</a>
-            { super::help::link("Help", "teaching") }
-            <div class="teach-controls">{ controls }</div>
-        </div>
+        <>
+            <div class="bar teach-bar">
+                <Brand />
+                <a class="button quiet" href={Route::Teach(Teaching::Hub).href()}>{ "For instructors" }</a>
+                { super::help::link("Help", "teaching") }
+                <div class="teach-controls">{ controls }</div>
+            </div>
+            if local::is_newer() {
+                <p class="banner warning" role="alert">{ "A newer Credence has taken over the drafts and marks in this browser, so nothing is saved here. Reload the page to get it." }</p>
+            }
+        </>
     }
 }
 
