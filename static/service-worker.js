@@ -40,7 +40,10 @@ function kept(file, cacheName = CACHE) {
  * @param {Response} reply
  */
 async function keep(file, reply) {
-  await (await caches.open(CACHE)).put(SCOPE + file, new Response(reply.body, reply));
+  const copy = new Response(reply.body, reply);
+  // WebKit would otherwise hold it in memory, and fail a worker's request for it once the release has changed.
+  copy.headers.set("Cache-Control", "no-store");
+  await (await caches.open(CACHE)).put(SCOPE + file, copy);
 }
 
 /**
@@ -84,8 +87,17 @@ async function keepSealed([file, digest]) {
 async function keepRelease() {
   const page = await download(PAGE);
   if (!(await page.clone().text()).includes(RELEASE.id)) throw new Error("The host has another release.");
-  await Promise.all([...Object.entries(RELEASE.sealed).map(keepSealed), ...RELEASE.loose.map(refresh), refreshLabs()]);
-  await keep(PAGE, page);
+  const { sealed, loose } = RELEASE;
+  const tasks = [...Object.entries(sealed).map(keepSealed), ...loose.map(refresh), refreshLabs()];
+  try {
+    await Promise.all(tasks);
+    await keep(PAGE, page);
+  } catch (error) {
+    // A part of a release is of no use, and takes room that saved work may need.
+    await Promise.allSettled(tasks);
+    if (!(await kept(PAGE))) await caches.delete(CACHE);
+    throw error;
+  }
 }
 
 /** Only a tab that is open already can need an earlier release, and a later one may be on its way. */

@@ -53,12 +53,13 @@ function explain(error) {
   giveUp(`Credence could not be loaded. Check your connection and reload the page. Any saved work is untouched. ${cause}`);
 }
 
-function offerUpdate() {
-  if (document.querySelector(".update")) return;
-  const note = document.createElement("aside");
-  note.className = "update";
-  note.setAttribute("role", "status");
-  note.append("A new version of Credence is ready.");
+/** @param {string} reason */
+function offerReload(reason) {
+  document.querySelectorAll(".reload-offer").forEach((earlier) => earlier.remove());
+  const note = document.createElement("div");
+  note.className = "reload-offer";
+  note.setAttribute("role", "alert");
+  note.append(reason);
   /** @type {(name: string, action: () => void) => void} */
   const addButton = (name, onclick) =>
     note.append(Object.assign(document.createElement("button"), { className: "small", textContent: name, onclick }));
@@ -67,18 +68,29 @@ function offerUpdate() {
   document.body.append(note);
 }
 
-/** @param {ServiceWorkerContainer} workers */
-function keepOffline(workers) {
+/**
+ * A panic or a lack of memory ends in a trap, after which the page may no longer answer.
+ * @param {ErrorEvent} event
+ */
+function noticeCrash({ error }) {
+  if (error instanceof WebAssembly.RuntimeError) {
+    offerReload("Credence has stopped, through a fault or a lack of memory. Reloading brings back your saved work.");
+  }
+}
+
+/** It fails on a host without HTTPS, and where storage is blocked. The site then works online only. */
+async function keepOffline() {
+  const workers = navigator.serviceWorker;
   const address = new URL("service-worker.js", location.href).href;
   // A site in a folder above this one may have had charge of the page until now.
   const isKept = () => workers.controller !== null && workers.controller.scriptURL === address;
   root.classList.toggle("kept", isKept());
   workers.addEventListener("controllerchange", () => {
-    if (root.classList.contains("kept")) offerUpdate();
+    if (root.classList.contains("kept")) offerReload("A new version of Credence is ready.");
     root.classList.toggle("kept", isKept());
   });
-  // It is refused where storage is blocked, and the site then works online only.
-  afterFirstFit(() => workers.register(address).catch(() => {}));
+  await new Promise((resolve) => afterFirstFit(() => resolve(0)));
+  await workers.register(address);
 }
 
 const missing = missingFeature();
@@ -86,9 +98,10 @@ if (missing) {
   giveUp(`Credence needs ${missing}, which this browser lacks or has turned off. ${ADVICE}`);
 } else {
   start().catch(explain);
+  addEventListener("error", noticeCrash);
   // Only the home page fits without the worker.
   if (/\w/.test(location.hash)) prefetchWorker();
   else afterFirstFit(prefetchWorker);
-  // A host without HTTPS has no service workers, and a fit embedded in another page keeps nothing.
-  if ("serviceWorker" in navigator && !location.hash.startsWith("#/embed")) keepOffline(navigator.serviceWorker);
+  // A fit that is embedded in another page keeps nothing.
+  if (!location.hash.startsWith("#/embed")) keepOffline().catch(() => {});
 }

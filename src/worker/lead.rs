@@ -114,6 +114,8 @@ impl Remote {
                     let debt = owed.borrow_mut().take_if(|(owed_run, _)| *owed_run == run);
                     debt.and_then(|(_, sender)| sender.send(done).ok());
                 }
+                // One that cannot start, as on a phone that is short of memory, is left out of every crew.
+                _ if on_ready.take().is_some() => {}
                 broken => reply(&broken),
             }
         })?;
@@ -136,7 +138,12 @@ struct Crew {
 impl Crew {
     /// Waits for the helpers to load, so that their loading is not timed as part of the fit.
     async fn gather(run: RunId, spec: &Spec, helpers: Vec<Rc<Remote>>) -> Self {
-        future::join_all(helpers.iter().map(|helper| helper.ready.clone())).await;
+        let started = future::join_all(helpers.iter().map(|helper| helper.ready.clone())).await;
+        let helpers: Vec<_> = helpers
+            .into_iter()
+            .zip(started)
+            .filter_map(|(helper, started)| started.ok().map(|()| helper))
+            .collect();
         let request = Request::Join(run, spec.clone());
         helpers.iter().for_each(|helper| helper.peer.send(&request));
         Self {

@@ -1,7 +1,7 @@
 //! A worker as its owner sees it.
 
 use super::protocol::{self, Reply, Request};
-use gloo_events::EventListener;
+use gloo_events::{EventListener, EventListenerOptions};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
@@ -20,7 +20,7 @@ pub struct Peer {
 impl Peer {
     /// Whatever goes wrong later arrives as `Reply::Broken`.
     pub fn spawn(url: &str, on_reply: impl Fn(Reply) + 'static) -> Result<Self, String> {
-        let worker = Worker::new(url).map_err(|_| NOT_STARTED)?;
+        let worker = protocol::start(url).map_err(|_| NOT_STARTED)?;
         let (on_reply, backlog) = (Rc::new(on_reply), Rc::new(RefCell::new(Some(Vec::new()))));
         let on_message = EventListener::new(&worker, "message", {
             let (worker, on_reply, backlog) = (worker.clone(), on_reply.clone(), backlog.clone());
@@ -33,10 +33,22 @@ impl Peer {
                 on_reply(reply);
             }
         });
-        let on_error = EventListener::new(&worker, "error", move |event| {
-            let cause = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message);
-            on_reply(Reply::Broken(cause.map_or(NOT_STARTED.to_owned(), |cause| protocol::crash(&cause))));
-        });
+        let on_error = EventListener::new_with_options(
+            &worker,
+            "error",
+            EventListenerOptions::enable_prevent_default(),
+            {
+                let backlog = backlog.clone();
+                move |event| {
+                    // Otherwise a helper's error would be taken for its owner's too.
+                    event.prevent_default();
+                    let cause = event.dyn_ref::<ErrorEvent>().filter(|_| backlog.borrow().is_none());
+                    let message =
+                        cause.map_or(NOT_STARTED.to_owned(), |cause| protocol::crash(&cause.message()));
+                    on_reply(Reply::Broken(message));
+                }
+            },
+        );
         Ok(Self { worker, backlog, _listeners: [on_message, on_error] })
     }
 

@@ -21,6 +21,12 @@ pub fn url_of(worker: &str) -> String {
     format!("./worker-{BUILD}/{worker}_loader.js")
 }
 
+/// Each has an address of its own. WebKit lets two workers share one download, and then leaves the second
+/// without the service worker, and so without its files.
+pub fn start(url: &str) -> Result<web_sys::Worker, JsValue> {
+    web_sys::Worker::new(&format!("{url}?{}", (js_sys::Math::random() * 1e9) as u32))
+}
+
 pub type RunId = u32;
 
 #[derive(Serialize, Deserialize)]

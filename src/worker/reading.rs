@@ -10,7 +10,7 @@ use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
-use web_sys::{MessageEvent, Worker};
+use web_sys::MessageEvent;
 
 const NOT_STARTED: &str = "The part of Credence that reads workbooks, spectra and large files could not be \
                            loaded. Check your connection and try again.";
@@ -36,8 +36,8 @@ pub async fn spectra(bytes: &[u8], file_name: &str) -> Result<Vec<Spectrum>, Str
 
 async fn read<T: DeserializeOwned>(wish: Wish, bytes: &[u8]) -> Result<T, String> {
     let reading = async {
-        let mut errand = Errand::new(Worker::new(&protocol::url_of("workbook")))?;
-        errand.hear::<()>().await?;
+        let mut errand = Errand::new(protocol::start(&protocol::url_of("workbook")))?;
+        errand.hear::<()>().await.map_err(|_| Mishap::NotLoaded)?;
         let wish = postcard::to_stdvec(&wish).expect("a wish is plain data");
         let [wish, file] = [&wish, bytes].map(Uint8Array::from);
         errand.send(&Array::of2(&wish, &file), &Array::of1(&file.buffer()));
