@@ -32,13 +32,6 @@ fn press(page: &Page, keys: &[Key]) {
     page.type_into(":focus", &keys.iter().map(|&key| char::from(key)).collect::<String>());
 }
 
-fn paste(page: &Page, text: &str) {
-    page.eval(&format!(
-        "((clipboardData) => (clipboardData.setData('text/plain', {text:?}), document.activeElement
-            .dispatchEvent(new ClipboardEvent('paste', {{ clipboardData, bubbles: true }}))))(new DataTransfer())"
-    ));
-}
-
 fn saved(page: &Page) -> Project {
     Project::from_file(&page.download("Save")).expect("a project")
 }
@@ -91,10 +84,10 @@ fn a_typed_table_is_computed_from_limited_and_fitted() {
     page.type_into(GRID, &format!("1{tab}2,0{enter}2{tab}four{enter}"));
     page.shows("#data [role=alert]", "“four” is not a number");
     press(&page, &[Key::Escape]);
-    paste(&page, "4\n");
+    page.paste("4\n");
     press(&page, &[Key::Down, Key::Home, Key::F2]);
     page.wait_until("document.activeElement.matches('[role=gridcell] input')");
-    paste(&page, "3\t6\n4\t50\n5\t\n6\t70\n");
+    page.paste("3\t6\n4\t50\n5\t\n6\t70\n");
     shows_rows(&page, "1 1 2; 2 2 4; 3 3 6; 4 4 50; 5 5 _; 6 6 70; new");
     press(&page, &[Key::Down, Key::Space]);
     page.click_button("Insert row");

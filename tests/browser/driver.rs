@@ -22,6 +22,7 @@ use std::time::{Duration, Instant};
 
 use fantoccini::elements::{Element, ElementRef};
 use fantoccini::error::CmdError;
+use fantoccini::key::Key;
 use fantoccini::wd::WindowHandle;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -51,6 +52,18 @@ const FIND_BUTTON: &str = r#"
         (button) => name(button) === arguments[0] && button.checkVisibility() && !button.matches(":disabled"));
 "#;
 
+const WATCH_CLICK: &str = "window.isMissed = true; arguments[0].addEventListener('click', () => window.isMissed = false, { once: true })";
+
+/// Yew spreads a long render over several timers, so this waits for one that nothing holds up.
+const AFTER_CLICK: &str = "(async () => {
+    for (let turn = 0; turn < 20; turn++) {
+        const start = performance.now();
+        await new Promise(done => setTimeout(done));
+        if (turn > 0 && performance.now() - start < 16) break;
+    }
+    return window.isMissed;
+})()";
+
 const SET_VALUE: &str = r#"
     const [field, text] = arguments;
     field.value = text;
@@ -63,6 +76,14 @@ const DROP_FILE: &str = r#"
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     for (const type of ["dragenter", "dragover", "drop"])
         target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
+"#;
+
+/// Firefox's `ClipboardEvent` ignores the data that it is made with.
+const PASTE: &str = r#"
+    const value = new DataTransfer();
+    value.setData("text/plain", arguments[0]);
+    const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true });
+    document.activeElement.dispatchEvent(Object.defineProperty(event, "clipboardData", { value }));
 "#;
 
 /// A browser with a profile and a download folder of its own, all of which go when it is dropped.
@@ -172,7 +193,13 @@ impl Browser {
             let found = self.attempt(self.client.execute(FIND_BUTTON, vec![name.into()]))?;
             let id = found[ELEMENT_KEY].as_str().ok_or("no visible, enabled button has that name")?;
             let button = Element::from_element_id(self.client.clone(), ElementRef::from(id.to_owned()));
-            self.attempt(self.click_in_view(button))
+            self.attempt(self.client.execute(WATCH_CLICK, vec![json!(button)]))?;
+            self.attempt(self.click_in_view(button))?;
+            // The page may move between the driver's aim and its click. One that is left has no answer.
+            match self.attempt(self.evaluate(AFTER_CLICK)) {
+                Ok(Value::Bool(true)) => Err("the click missed".into()),
+                _ => Ok(()),
+            }
         });
     }
 
@@ -190,6 +217,8 @@ impl Browser {
 
     /// Presses `keys` in an element. They may include the characters of `fantoccini::key::Key`.
     pub fn type_into(&self, css: &str, keys: &str) {
+        // Firefox's driver does not take a line feed for Enter.
+        let keys = &keys.replace('\n', &Key::Enter);
         self.with_element("type into", css, async |element| element.send_keys(keys).await);
     }
 
@@ -205,6 +234,11 @@ impl Browser {
         self.with_element("drop a file on", css, async |target| {
             self.client.execute(DROP_FILE, vec![json!(target), json!(name), json!(bytes)]).await
         });
+    }
+
+    /// Pastes text wherever the focus is.
+    pub fn paste(&self, text: &str) {
+        self.must("paste", self.client.execute(PASTE, vec![text.into()]));
     }
 
     /// The visible text of the first element that matches `css`.

@@ -44,12 +44,17 @@ const CHROMIUM_FLAGS: [&str; 9] = [
 ];
 
 impl Engine {
-    pub const ALL: [Self; 3] = [Self::Chromium, Self::Firefox, Self::WebKit];
+    /// WebKitGTK runs only on Linux.
+    pub const ALL: &[Self] = match cfg!(target_os = "linux") {
+        true => &[Self::Chromium, Self::Firefox, Self::WebKit],
+        false => &[Self::Chromium, Self::Firefox],
+    };
 
     /// The one that CREDENCE_BROWSER names, or else Chromium.
     pub fn chosen() -> Self {
         let Ok(name) = std::env::var("CREDENCE_BROWSER") else { return Self::Chromium };
-        let found = Self::ALL.into_iter().find(|engine| format!("{engine:?}").eq_ignore_ascii_case(&name));
+        let found =
+            Self::ALL.iter().copied().find(|engine| format!("{engine:?}").eq_ignore_ascii_case(&name));
         found.expect("CREDENCE_BROWSER should be chromium, firefox or webkit")
     }
 

@@ -1,12 +1,11 @@
 //! The help: the ways into it, its links, and trying its examples.
 
-use crate::accessibility::{audit, with_axe};
-use crate::page::home;
+use crate::accessibility::audit;
+use crate::page::{Page, home};
 
 #[test]
 fn the_help_is_reached_from_the_workbench_and_its_links_and_examples_work() {
-    let page = with_axe();
-    page.open(&(home() + "#/workbench?example=spring"));
+    let page = Page::at(&(home() + "#/workbench?example=spring"));
     page.wait_until("document.querySelector('#diagnostics a')");
     let href =
         |css: &str| page.eval(&format!("document.querySelector({css:?}).href")).as_str().unwrap().to_owned();

@@ -14,10 +14,6 @@ pub const HOLD_UP_SAVES: &str = "new Promise(done => indexedDB.open('credence').
     const stall = () => store.count().onsuccess = stall;
     done(stall() && true);
 })";
-const PASTE: &str = r"(clipboardData => {
-    clipboardData.setData('text/plain', 'x\ty\n1\t2\n3\t4');
-    return document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-})(new DataTransfer())";
 /// WebDriver's codes for Control and Shift.
 const UNDO: &str = "\u{E009}z";
 const REDO: &str = "\u{E009}\u{E008}z";
@@ -27,6 +23,7 @@ pub fn request(store: &str, request: &str) -> String {
     format!(
         "new Promise(done => indexedDB.open('credence').onsuccess = event => {{
             const store = event.target.result.transaction({store:?}, 'readwrite').objectStore({store:?});
+            event.target.result.close();
             store.{request}.onsuccess = event => done(event.target.result);
         }})"
     )
@@ -70,7 +67,7 @@ fn the_home_page_leads_everywhere_and_back_returns() {
     page.shows("h1", "From a data file");
     lists(&page, &[]);
 
-    page.eval(PASTE);
+    page.paste("x\ty\n1\t2\n3\t4");
     page.shows("#data", "2 rows");
     page.click_button("Undo");
     page.back();

@@ -6,8 +6,12 @@ use crate::page::Page;
 
 impl Page {
     fn commentary(&self, widget: &str, words: &str) {
-        self.wait_until(&format!("(document.querySelector('{}').scrollIntoView(), true)", block(widget)));
-        self.shows(&(block(widget) + " .commentary"), words);
+        // What is above it may grow meanwhile.
+        self.wait_until(&format!(
+            "(film => (film.scrollIntoView(), film.querySelector('.commentary').textContent.includes({words:?})))\
+             (document.querySelector({:?}))",
+            block(widget)
+        ));
     }
 
     fn step_shown(&self, widget: &str) -> usize {

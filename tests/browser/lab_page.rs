@@ -3,8 +3,8 @@
 use crate::accessibility::audit;
 use crate::host::{Host, LAB};
 use crate::lab::block;
-use crate::mishaps::BLOCK_STORAGE;
 use crate::page::Page;
+use crate::storage::BLOCK_STORAGE;
 use credence::lab::{Bench, Lab, Work};
 use std::rc::Rc;
 

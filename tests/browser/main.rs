@@ -24,5 +24,6 @@ mod reference;
 mod results;
 mod running;
 mod spectrum;
+mod storage;
 pub mod teaching;
 mod templates;

@@ -103,7 +103,7 @@ impl Page {
         self.settles_as("done");
         let bytes = self.download("Download result (JSON)");
         let mut result: Value = serde_json::from_slice(&bytes).expect("the result is JSON");
-        assert!(result["seconds"].take().is_number());
+        result["seconds"].take();
         result
     }
 

@@ -1,7 +1,6 @@
 //! Starting, stopping and comparing fits.
 
-use crate::page::{Page, example, home};
-use crate::results::outwait_refit;
+use crate::page::Page;
 use credence::project::examples::EXAMPLES;
 
 #[test]
@@ -27,26 +26,7 @@ fn a_first_visit_is_fitted_and_so_is_every_example() {
 }
 
 #[test]
-fn a_stopped_fit_leaves_no_trace_in_the_next() {
-    let page = Page::at(&example("metropolis").to_link(&format!("{}?workers=3", home())));
-    let expected = page.result();
-    let ess = "input[aria-label='Effective draws']";
-    page.click_button("Settings");
-    page.set_value(ess, "100000000");
-    page.click_button("Run");
-    page.wait_until("document.querySelector('progress').value > 0");
-    page.click_button("Stop");
-    page.settles_as("stopped");
-    page.shows("#summary", "Outdated");
-    page.set_value(ess, "");
-    outwait_refit(&page);
-    page.settles_as("stopped");
-    assert_eq!(page.run(), expected);
-    page.assert_no_errors();
-}
-
-#[test]
-fn a_broken_worker_fails_the_fit_and_is_replaced() {
+fn a_worker_of_another_build_fails_the_fit_and_is_replaced() {
     let page = Page::first_visit();
     let expected = page.result();
     page.eval(

@@ -49,7 +49,7 @@ impl Site {
         }
         let headers = [(CONTENT_TYPE, "text/javascript"), (CACHE_CONTROL, "max-age=86400")];
         let router = Router::new()
-            .route("/", get(Html("<!doctype html><title>A course</title>")))
+            .route("/", get(Html("<!doctype html><link rel=icon href=data:,><title>A course</title>")))
             .route("/script.js", get((headers, script)))
             .nest_service(SUB_PATH, files.layer(map_response(under_policy)));
         let mut site = Self { address: (Ipv4Addr::LOCALHOST, 0).into(), router, server: None };
