@@ -30,8 +30,10 @@ impl Lab {
             return Err(refusal("A lab's file is limited to 1 MB."));
         }
         let source = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let Some((front, body)) = source.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---"))
-        else {
+        let opened = source
+            .strip_prefix("---")
+            .and_then(|rest| rest.trim_start_matches([' ', '\t']).strip_prefix('\n'));
+        let Some((front, body)) = opened.and_then(|rest| rest.split_once("\n---")) else {
             return Err(refusal(
                 "A lab starts with `format: 1`, an `id` and a `title`, between two lines of `---`.",
             ));

@@ -4,13 +4,15 @@ mod data;
 mod prose;
 
 use crate::support::*;
-use credence::lab::{Lab, MAX_BYTES};
+use credence::lab::{Lab, MAX_BYTES, publish};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
 #[test]
 fn the_fixture_has_its_steps_and_blocks_with_any_line_ends() {
-    for text in [FIXTURE.to_owned(), format!("\u{feff}{}", FIXTURE.replace('\n', "\r\n"))] {
+    let windows = format!("\u{feff}{}", FIXTURE.replace('\n', "\r\n"));
+    for text in [FIXTURE.to_owned(), windows, FIXTURE.replace('\n', " \n"), FIXTURE.replace('\n', "\r")] {
+        assert!(publish::from_file(text.as_bytes()).is_some_and(|read| read.is_ok()));
         let lab = lab(&text);
         assert_eq!(lab.steps.iter().map(|step| &step.title).collect::<Vec<_>>(), ["", "Counting", "Waves"]);
         assert_eq!(lab.questions().map(|(_, question)| question.points).sum::<f64>(), 11.0);
