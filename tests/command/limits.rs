@@ -100,7 +100,7 @@ fn files_past_a_limit_are_refused_within_the_caps() {
     assert_refused("read input", sparse(8 << 30), "limit of 512 MB");
     assert_refused("read input --as spectrum", sparse(spectrum::MAX_FILE_BYTES + 1), "limit of 64 MB");
     assert_refused("read input", holding("1,".repeat(1_000_000)), "more than 2000 columns");
-    let wide = lines(2000, "c@").replace('\n', ",") + "\n" + &"1,2,3\n".repeat(100_000);
+    let wide = lines(2000, "c@").trim_end().replace('\n', ",") + "\n" + &"1,2,3\n".repeat(100_000);
     assert_refused("read input", holding(wide), "more than 25000 rows");
     let zeros = "<ChannelData compressionCode='CountedZeroes'>0 4000000000</ChannelData>";
     let n42 = format!("<RadInstrumentData><Spectrum>{zeros}</Spectrum></RadInstrumentData>");

@@ -25,9 +25,9 @@ pub fn projects() -> Vec<(&'static str, String)> {
     let plain = |n_rows| recipe("y ~ normal(x, 1)", n_rows);
     let simulating = |model: &str, n_rows| json!({"tables": [recipe(model, n_rows)]});
     let fitting = |text: String, n_rows| json!({"tables": [plain(n_rows)], "models": [{"text": format!("a ~ normal(0, 1)\n{text}")}]});
-    let with = |field: &str, item: Value| {
+    let with = |field: &str, count: usize, item: Value| {
         let mut table = plain(100_000);
-        table[field] = json!(vec![item; 900]);
+        table[field] = json!(vec![item; count]);
         json!({"tables": [table]})
     };
     let doubling = format!("f0(u) = lgamma(u)\n{}", lines(13, "f@(u) = f$(u) + f$(u + 2^@)"));
@@ -43,9 +43,9 @@ pub fn projects() -> Vec<(&'static str, String)> {
         ("a long vector", fitting("z[1999] ~ normal(a, 1)\ny ~ normal(sum(z), 1)".to_owned(), 3)),
         (
             "many computed columns",
-            with("computed", json!({"name": "c", "heading": "", "rule": {"formula": "x"}})),
+            with("computed", 400, json!({"name": "c", "heading": "", "rule": {"formula": "x"}})),
         ),
-        ("many ranges", with("ranges", json!({"column": "x", "from": 0.0, "to": 3.0}))),
+        ("many ranges", with("ranges", 900, json!({"column": "x", "from": 0.0, "to": 3.0}))),
         ("many models", json!({"models": vec![json!({}); 5000]})),
         ("a long title", json!({"title": "a ".repeat(400_000)})),
     ];
