@@ -32,6 +32,14 @@ fn press(page: &Page, keys: &[Key]) {
     page.type_into(":focus", &keys.iter().map(|&key| char::from(key)).collect::<String>());
 }
 
+/// A driver can type faster than the form's button is enabled.
+fn submit(page: &Page, label: &str, text: &str) {
+    page.type_into(&field(label), text);
+    page.wait_until("document.activeElement.form.querySelector('[type=submit]:enabled')");
+    page.await_frame();
+    press(page, &[Key::Enter]);
+}
+
 fn saved(page: &Page) -> Project {
     Project::from_file(&page.download("Save")).expect("a project")
 }
@@ -95,9 +103,9 @@ fn a_typed_table_is_computed_from_limited_and_fitted() {
     page.click_button("Delete row");
 
     page.click_button("Compute a column");
-    page.type_into(&field("Formula"), &format!("y²{enter}"));
+    submit(&page, "Formula", "y²");
     page.click_button("Meter errors");
-    page.type_into(&field("Accuracy"), &format!("50% + 1 digit{enter}"));
+    submit(&page, "Accuracy", "50% + 1 digit");
     page.click_button("Limit rows");
     page.type_into(&field("To"), "5");
     page.set_value(MODEL, "a ~ normal(0, 1000)\ny2 ~ normal(a * x^2, dy)");

@@ -25,7 +25,7 @@ pub enum Ability {
     Touch,
     /// WebKitGTK has no setting for the storage quota.
     LimitStorage,
-    /// The other two drivers end the session, and lose its storage, when a tab's process dies.
+    /// Only Chromium's driver has a command that kills a tab's process.
     Crash,
 }
 

@@ -87,6 +87,7 @@ fn half_typed_text_only_marks_the_result_and_whole_text_is_refitted() {
     let page = line(0.0);
     page.settles_as("done");
     let (text, top) = (page.value(MODEL), "document.querySelector('.curves').offsetTop");
+    page.await_frame();
     let place = page.eval(top);
     page.set_value(MODEL, &format!("{text}\ntwice = 2 *"));
     page.shows("#summary", "Outdated");
