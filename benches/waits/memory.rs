@@ -1,5 +1,7 @@
 //! The memory that the browser's tabs hold, workers included, as the system counts it.
 
+use std::collections::HashMap;
+use std::iter::successors;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -31,13 +33,17 @@ pub fn growth(work: impl FnOnce()) -> usize {
 fn renderers() -> String {
     let listing = ps(&["-A", "-ww", "-o", "pid=,ppid=,args="]);
     let processes: Vec<Vec<&str>> = listing.lines().map(|line| line.split_whitespace().collect()).collect();
-    let (own, parent) = (std::process::id().to_string(), |pid: &&str| {
-        Some(processes.iter().find(|found| found[0] == *pid)?[1])
-    });
-    let is_ours =
-        |pid: &&str| std::iter::successors(Some(*pid), parent).take(10).any(|ancestor| ancestor == own);
-    let all = processes.iter().filter(|words| words.contains(&"--type=renderer")).map(|words| words[0]);
-    all.filter(is_ours).collect::<Vec<_>>().join(",")
+    let parents: HashMap<&str, &str> = processes.iter().map(|words| (words[0], words[1])).collect();
+    let own = std::process::id().to_string();
+    let mut found = Vec::new();
+    for words in processes.iter().filter(|words| words.contains(&"--type=renderer")) {
+        // On some systems the first process is its own parent.
+        let mut ancestors = successors(Some(words[0]), |pid| parents.get(pid).copied()).take(10);
+        if ancestors.any(|pid| pid == own) {
+            found.push(words[0]);
+        }
+    }
+    found.join(",")
 }
 
 fn ps(arguments: &[&str]) -> String {
