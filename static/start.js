@@ -33,9 +33,22 @@ async function start() {
   await glue.default({ module_or_path: wasm });
 }
 
-/** Draws the worker into the browser's cache. Whoever needs it reports a failure. */
-function prefetchWorker() {
-  for (const file of worker.split(" ")) fetch(file).then((reply) => reply.blob()).catch(() => {});
+/**
+ * Starts a worker beside the page, so that it has loaded and warmed up by the time that it is wanted.
+ * The page takes it over by calling `adoptWorker`, and then hears whatever it has missed.
+ */
+function startWorker() {
+  const early = new Worker(worker);
+  /** @type {Event[]} */
+  const missed = [];
+  early.onmessage = early.onerror = (/** @type {Event} */ event) => missed.push(event);
+  const adoptWorker = () => {
+    Reflect.deleteProperty(globalThis, "adoptWorker");
+    early.onmessage = early.onerror = null;
+    queueMicrotask(() => missed.forEach((event) => early.dispatchEvent(event)));
+    return early;
+  };
+  Object.assign(globalThis, { adoptWorker });
 }
 
 /** @param {() => void} action */
@@ -100,8 +113,8 @@ if (missing) {
   start().catch(explain);
   addEventListener("error", noticeCrash);
   // Only the home page fits without the worker.
-  if (/\w/.test(location.hash)) prefetchWorker();
-  else afterFirstFit(prefetchWorker);
+  if (/\w/.test(location.hash)) startWorker();
+  else afterFirstFit(startWorker);
   // A fit that is embedded in another page keeps nothing.
   if (!location.hash.startsWith("#/embed")) keepOffline().catch(() => {});
 }

@@ -4,10 +4,17 @@ use super::protocol::{self, Reply, Request};
 use gloo_events::{EventListener, EventListenerOptions};
 use std::cell::RefCell;
 use std::rc::Rc;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 
 pub const NOT_STARTED: &str = "The part of Credence that does the fitting could not be loaded. Check your connection and reload the page.";
+
+#[wasm_bindgen]
+extern "C" {
+    /// The worker that the page's loader started, if it did and nobody has taken it.
+    #[wasm_bindgen(catch, js_name = adoptWorker)]
+    fn adopt() -> Result<Worker, JsValue>;
+}
 
 /// Dropping it terminates the worker, and with it any workers that it started.
 pub struct Peer {
@@ -20,7 +27,7 @@ pub struct Peer {
 impl Peer {
     /// Whatever goes wrong later arrives as `Reply::Broken`.
     pub fn spawn(url: &str, on_reply: impl Fn(Reply) + 'static) -> Result<Self, String> {
-        let worker = protocol::start(url).map_err(|_| NOT_STARTED)?;
+        let worker = adopt().or_else(|_| protocol::start(url)).map_err(|_| NOT_STARTED)?;
         let (on_reply, backlog) = (Rc::new(on_reply), Rc::new(RefCell::new(Some(Vec::new()))));
         let on_message = EventListener::new(&worker, "message", {
             let (worker, on_reply, backlog) = (worker.clone(), on_reply.clone(), backlog.clone());
