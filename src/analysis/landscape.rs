@@ -1,5 +1,6 @@
 //! The log likelihood along one parameter or over two, quickly enough to follow a drag.
 
+use crate::math::dot;
 use crate::model::engine::Machine;
 use crate::model::{Model, Residuals};
 use std::cell::{OnceCell, RefCell};
@@ -112,10 +113,6 @@ impl Landscape {
 
 fn squared(values: &[f64]) -> f64 {
     dot(values, values)
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// Levenberg-Marquardt on some of the parameters. Each step is solved by Gram-Schmidt, which keeps the

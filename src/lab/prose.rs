@@ -7,6 +7,7 @@ mod markdown;
 pub(crate) use markdown::{Builder, parser};
 
 use crate::model::syntax::Math;
+use crate::plot::document::escaped;
 use pulldown_cmark::Event;
 
 const VOID: [&str; 3] = ["br", "hr", "img"];
@@ -25,11 +26,6 @@ pub struct Element {
     pub tag: &'static str,
     pub attributes: Vec<(&'static str, String)>,
     pub children: Vec<Node>,
-}
-
-/// For text and for the values of attributes.
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 impl Prose {
@@ -111,12 +107,12 @@ impl Prose {
 impl Node {
     fn write_html(&self, html: &mut String) {
         match self {
-            Self::Text(text) => *html += &escape(text),
+            Self::Text(text) => *html += &escaped(text),
             Self::Element(Element { tag, attributes, children }) => {
                 *html += &format!("<{tag}");
                 attributes
                     .iter()
-                    .for_each(|(name, value)| *html += &format!(" {name}=\"{}\"", escape(value)));
+                    .for_each(|(name, value)| *html += &format!(" {name}=\"{}\"", escaped(value)));
                 html.push('>');
                 if !VOID.contains(tag) {
                     children.iter().for_each(|child| child.write_html(html));

@@ -175,7 +175,8 @@ fn element(tag: &str, html: &str) -> String {
     format!("<{tag}>{html}</{tag}>\n")
 }
 
-fn escaped(text: &str) -> String {
+/// For text and for the values of attributes.
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

@@ -1,8 +1,13 @@
 //! A typeset formula means what its text does.
 
 use crate::support::*;
+use credence::lab::Prose;
 use credence::math::random::{self, Rng};
 use credence::model::syntax::{Math, typeset, typeset_name};
+
+fn mathml(math: &Math) -> String {
+    Prose(Prose::of_math(math).inline().to_vec()).to_html()
+}
 
 /// Reads mathematics as a person would. Only fractions, powers and roots group without brackets.
 fn read(math: &Math) -> String {
@@ -75,9 +80,9 @@ fn names_get_letters_and_subscripts_and_text_stays_text() {
         ("half_life", "<mi>half_life</mi>"),
         ("_1", "<mi>_1</mi>"),
     ] {
-        assert_eq!(typeset_name(name).to_mathml(), expected);
+        assert_eq!(mathml(&typeset_name(name)), expected);
     }
     let statements = typeset("oops (\nm = tel == \"<b>&\"");
     assert_eq!(statements.len(), 1);
-    assert!(statements[0].to_mathml().contains("<mtext>“&lt;b&gt;&amp;”</mtext>"));
+    assert!(mathml(&statements[0]).contains("<mtext>“&lt;b&gt;&amp;”</mtext>"));
 }

@@ -3,7 +3,7 @@
 use super::{Platform, Script, points_text};
 use crate::data::inert;
 use crate::lab::Lab;
-use crate::lab::prose::escape;
+use crate::plot::document::escaped;
 use crate::project::export::cells_csv;
 use std::rc::Rc;
 
@@ -84,7 +84,7 @@ impl Gradebook<'_> {
         let line = |row: &Row| {
             let id = format!("Participant {}", row.id_on(Platform::Moodle)?);
             let (total, most) = (shown(row.total()), points_text(self.most()));
-            Some(cells([&id, row.script.name(), &total, &most, "", &escape(&row.comments())]))
+            Some(cells([&id, row.script.name(), &total, &most, "", &escaped(&row.comments())]))
         };
         let header = [
             "Identifier",

@@ -2,6 +2,7 @@
 
 use super::qr::QrCode;
 use super::save_file;
+use crate::plot::document::escaped;
 use crate::project::Project;
 use crate::ui::address::{Route, Source};
 use crate::ui::shared::Shared;
@@ -73,7 +74,6 @@ pub fn Share(ShareProps { project }: &ShareProps) -> Html {
 
 fn snippet(url: &str, title: &str) -> String {
     let title = if title.is_empty() { "A fit in Credence" } else { title };
-    let escaped = |text: &str| text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
     let (url, title) = (escaped(url), escaped(title));
     format!(r#"<iframe src="{url}" title="{title}" width="100%" height="760" loading="lazy"></iframe>"#)
 }

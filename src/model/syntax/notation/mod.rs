@@ -62,15 +62,6 @@ fn draw(draw: &Draw) -> Vec<Math> {
 }
 
 impl Math {
-    pub fn to_mathml(&self) -> String {
-        let tag = self.tag;
-        let attribute =
-            self.attribute.map(|(name, value)| format!(" {name}=\"{value}\"")).unwrap_or_default();
-        let text = self.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        let children: String = self.children.iter().map(Self::to_mathml).collect();
-        format!("<{tag}{attribute}>{text}{children}</{tag}>")
-    }
-
     pub fn n_elements(&self) -> usize {
         1 + self.children.iter().map(Self::n_elements).sum::<usize>()
     }
