@@ -35,11 +35,11 @@ pub enum Command {
     Link {
         /// A file of model text, or a project file saved from the page
         model: PathBuf,
-        #[command(flatten)]
-        options: FitOptions,
         /// The address where Credence is hosted
         #[arg(long, value_name = "URL")]
         base: String,
+        #[command(flatten)]
+        options: FitOptions,
     },
     /// Fit several models to the same data, and print their Bayes factors
     #[command(after_help = help::COMPARE)]
@@ -71,11 +71,11 @@ pub enum Command {
         /// What the file holds [default: told by its content, or else by its extension]
         #[arg(long = "as")]
         kind: Option<Kind>,
-        #[command(flatten)]
-        tables: TableOptions,
         /// Print every value as JSON
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        tables: TableOptions,
     },
 }
 
@@ -110,6 +110,7 @@ pub struct FitOptions {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Output")]
 pub struct Output {
     /// Print the result as JSON
     #[arg(long)]
