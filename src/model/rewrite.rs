@@ -109,11 +109,6 @@ impl Model {
             fixing::fix(&text, &self.parts.parameters[idx].name, significant(best[idx], 3).parse().ok()?)
         })
     }
-
-    /// The text with a parameter held at a value.
-    pub fn with_fixed(&self, parameter: usize, value: f64) -> Option<String> {
-        fixing::fix(&self.text, &self.parts.parameters[parameter].name, value)
-    }
 }
 
 fn scaled_range([low, high]: [f64; 2], centre: f64, factor: f64) -> [f64; 2] {

@@ -3,6 +3,7 @@
 use credence::data::Table;
 use credence::math::random::stream;
 use credence::model::syntax::assist::{Glossary, Line, column_entries};
+use credence::model::syntax::fixing::fix;
 use credence::model::syntax::{needed_columns, typeset};
 use credence::model::{Abscissa, Model, Residuals, Source, Target};
 use credence::project::explore::{Exploration, abscissas};
@@ -38,7 +39,7 @@ pub fn model(text: &str, table: &Table) {
     assert!(values.iter().all(|value| value.is_finite()), "{text}");
     abscissas(&model, None);
     let all: Vec<(usize, f64)> = parameters.iter().copied().enumerate().collect();
-    let fixed = all.first().and_then(|_| model.with_fixed(0, 1.0));
+    let fixed = all.first().and_then(|_| fix(text, &model.parts.parameters[0].name, 1.0));
     for text in [model.with_wider_priors(&all, 3.0), fixed].iter().flatten() {
         let _ = compile(text);
     }

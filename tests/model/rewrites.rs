@@ -54,7 +54,7 @@ fn wider_priors_keep_the_value_and_the_sign() {
 fn a_fixed_parameter_leaves_the_same_likelihood() {
     for separator in ["\n", "; ", "\t; ", " # slope\n"] {
         let text = format!("a ~ normal(0,\n 1){separator}b ~ flat()\ny ~ normal(b + a^2 * x, dy)");
-        let fixed = compile(&text, &small_table()).with_fixed(0, -1.5).unwrap();
+        let fixed = fix(&text, "a", -1.5).unwrap();
         let expected = log_likelihood(&text, &small_table(), &[-1.5, 1.0]);
         assert_close(log_likelihood(&fixed, &small_table(), &[1.0]), expected, 1e-13, &fixed);
     }
