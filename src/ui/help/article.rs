@@ -44,7 +44,7 @@ fn part(part: &Part) -> Html {
 fn example(code: Html, invitation: &'static str, href: String) -> Html {
     html! {
         <div class="example model-text">
-            <pre>{ code }</pre>
+            <pre tabindex="0">{ code }</pre>
             <a class="button quiet small" {href} target="_blank">{ invitation }</a>
         </div>
     }

@@ -90,7 +90,7 @@ pub fn Author(AuthorProps { draft: name }: &AuthorProps) -> Html {
     let controls = html! {
         <>
             if is_saved { <span class="hint saved">{ "Saved in this browser" }</span> }
-            { crate::ui::help::link("The format", "writing-labs") }
+            { crate::ui::help::link("Format", "writing-labs") }
             <button type="button" class="quiet" onclick={save}>{ "Download my copy" }</button>
             <Dialog name="Publish" title="Publish this lab" button_class="primary">
                 if !is_checked {
