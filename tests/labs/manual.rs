@@ -177,3 +177,14 @@ fn links_and_headings_become_the_apps_own() {
     assert_eq!(Page::parse("gone", "<!doctype html><h1>Not found</h1>"), None);
     assert_eq!(Place::top("../labs/cosine").file(), None);
 }
+
+#[test]
+fn the_changelog_and_the_citation_name_this_version_and_one_date() {
+    let changelog = page("CHANGELOG.md");
+    let mut releases = changelog.headings().filter(|found| found.is_section).map(|found| found.text.to_text());
+    let latest = releases.find(|heading| heading != "Unreleased").unwrap();
+    let (version, date) = latest.split_once(" - ").unwrap();
+    assert_eq!(version, env!("CARGO_PKG_VERSION"));
+    let citation = include_str!("../../CITATION.cff");
+    assert!(citation.contains(&format!("\nversion: {version}\ndate-released: \"{date}\"\n")));
+}
