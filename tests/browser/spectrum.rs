@@ -78,6 +78,7 @@ fn edit_by_hand(page: &Page) {
     };
     let energy_at = |share: f64| {
         page.mouse_to(at(share));
+        page.wait_until("/\\d/.test(document.querySelector('#chart .figure-reading').textContent)");
         let reading = page.text("#chart .figure-reading");
         reading.split([' ', ',']).find_map(|word| word.parse::<f64>().ok()).expect("a reading")
     };
