@@ -181,7 +181,8 @@ fn links_and_headings_become_the_apps_own() {
 #[test]
 fn the_changelog_and_the_citation_name_this_version_and_one_date() {
     let changelog = page("CHANGELOG.md");
-    let mut releases = changelog.headings().filter(|found| found.is_section).map(|found| found.text.to_text());
+    let mut releases =
+        changelog.headings().filter(|found| found.is_section).map(|found| found.text.to_text());
     let latest = releases.find(|heading| heading != "Unreleased").unwrap();
     let (version, date) = latest.split_once(" - ").unwrap();
     assert_eq!(version, env!("CARGO_PKG_VERSION"));
