@@ -20,6 +20,7 @@ mod links;
 mod mishaps;
 mod offline;
 mod page;
+mod parts;
 mod reference;
 mod results;
 mod running;
