@@ -23,7 +23,7 @@ counts ~ normal(30 + bump + b * cos(energy + phi) + c * tanh(z) + erf(c) * atan(
 
 /// A project for each method, the medley, and a spectrum.
 fn probes() -> Vec<Project> {
-    let mut probes = Vec::from(METHODS.map(|method| example(method.name)));
+    let mut probes = Vec::from_iter(METHODS.iter().map(|method| example(method.name)));
     probes.push(Project { models: vec![NamedModel::new("Medley", MEDLEY)], ..example("nuts") });
     probes.extend(spectrum::example("scintillator"));
     probes
