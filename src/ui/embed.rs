@@ -4,6 +4,7 @@ use super::address::{Route, Source};
 use super::app::mark_fit;
 use super::document;
 use super::engine_note::engine_note;
+use super::heavy::HEAVY;
 use super::preview::Preview;
 use super::shared::Shared;
 use crate::project::Project;
@@ -16,7 +17,9 @@ pub struct EmbedProps {
 
 #[function_component]
 pub fn Embed(EmbedProps { code }: &EmbedProps) -> Html {
-    let project = use_memo(code.clone(), |code| Project::from_code(code).map(Shared::new));
+    let project = use_memo(code.clone(), |code| {
+        Project::from_light_code(code).unwrap_or_else(|| Err(HEAVY.to_owned())).map(Shared::new)
+    });
     let title =
         (*project).as_ref().ok().map(|project| project.title.clone()).filter(|title| !title.is_empty());
     let title = title.unwrap_or_else(|| "A fit in Credence".to_owned());

@@ -13,6 +13,7 @@ mod files;
 mod fitting;
 mod gallery;
 mod header;
+mod heavy;
 mod help;
 mod home;
 mod lab;

@@ -6,6 +6,7 @@ use super::data::{take_brought, take_offer, use_intake};
 use super::download::download;
 use super::engine_note::engine_note;
 use super::header::Header;
+use super::heavy::HeavyLink;
 use super::shared::Shared;
 use super::state::State;
 use super::storage::{self, Keeper, Outcome, Unreadable, Unsaved, Warnings};
@@ -52,20 +53,30 @@ pub struct Opened {
 
 #[function_component]
 pub fn Visit(VisitProps { page, source, unsaved }: &VisitProps) -> Html {
-    let opened = use_state(|| None);
+    let (opened, is_trusted) = (use_state(|| None), use_state_eq(|| false));
     let report = use_callback(unsaved.dispatcher(), |outcome, unsaved| unsaved.dispatch(outcome));
-    use_effect_with((), {
+    use_effect_with(*is_trusted, {
         let (page, source, unsaved, report, opened) =
             (*page, source.clone(), unsaved.clone(), report.clone(), opened.setter());
-        move |()| {
-            start(async move { opened.set(Some(Shared::new(open(page, source, &unsaved, report).await))) })
+        move |&is_trusted| {
+            start(async move {
+                opened.set(Some(open(page, source, is_trusted, &unsaved, report).await.map(Shared::new)))
+            })
         }
     });
     let Some(opened) = (*opened).clone() else { return html! { { "" } } };
+    let Some(opened) = opened else { return html! { <HeavyLink is_trusted={is_trusted.setter()} /> } };
     (page.view)(SessionProps { opened, report, unsaved: unsaved.clone() })
 }
 
-async fn open(page: Page, mut source: Source, unsaved: &Unsaved, report: Callback<Outcome>) -> Opened {
+/// None for a heavy link, unless it is trusted.
+async fn open(
+    page: Page,
+    mut source: Source,
+    is_trusted: bool,
+    unsaved: &Unsaved,
+    report: Callback<Outcome>,
+) -> Option<Opened> {
     if source == Source::Latest {
         let entries = storage::list(WORKBENCH).await.unwrap_or_default();
         source = match entries.into_iter().find(|entry| entry.record.is_ok()) {
@@ -78,7 +89,8 @@ async fn open(page: Page, mut source: Source, unsaved: &Unsaved, report: Callbac
     let project = match source {
         Source::Latest | Source::New => Ok(Project::default()),
         Source::Example(name) => (page.example)(&name).ok_or_else(|| "There is no such example.".to_owned()),
-        Source::Link(code) => Project::from_code(&code),
+        Source::Link(code) if is_trusted => Project::from_code(&code),
+        Source::Link(code) => Project::from_light_code(&code)?,
         Source::Saved(place) => {
             let resumed = match unsaved.keeper(&place) {
                 Some(keeper) => Ok(keeper),
@@ -88,7 +100,7 @@ async fn open(page: Page, mut source: Source, unsaved: &Unsaved, report: Callbac
             Ok(keeper.as_ref().and_then(|keeper| keeper.latest()).as_deref().cloned().unwrap_or_default())
         }
     };
-    Opened { project, keeper, unreadable }
+    Some(Opened { project, keeper, unreadable })
 }
 
 #[derive(Properties, PartialEq)]

@@ -2,6 +2,7 @@
 //! CREDENCE_BROWSER chooses it: `chromium`, which is the default, `firefox` or `webkit`.
 
 mod accessibility;
+mod bad_input;
 mod data;
 pub mod driver;
 mod editing;

@@ -9,6 +9,7 @@ use crate::ui::address::{Route, Teaching};
 use crate::ui::app::{Screen, mark_fit};
 use crate::ui::files::use_drop;
 use crate::ui::header::Brand;
+use crate::ui::heavy::HeavyLink;
 use crate::ui::lab::{LabPage, Origin, fetch_index, fetch_lab};
 use crate::ui::lazy::NOT_LOADED;
 use crate::ui::parts;
@@ -135,7 +136,9 @@ pub fn LinkedLab(LinkedLabProps { code, restored, unsaved }: &LinkedLabProps) ->
     let text = use_memo(code.clone(), |code| {
         publish::from_code(code).map(Rc::<str>::from).inspect_err(|_| mark_fit("failed"))
     });
+    let is_trusted = use_state_eq(|| (*text).as_ref().is_ok_and(|text| publish::is_light(text)));
     match &*text {
+        Ok(_) if !*is_trusted => html! { <HeavyLink is_trusted={is_trusted.setter()} /> },
         Ok(text) => {
             html! { <LabPage origin={Origin::Text(text.clone())} restored={restored.clone()} unsaved={unsaved.clone()} /> }
         }
