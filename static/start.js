@@ -38,7 +38,7 @@ async function start() {
  * The page takes it over by calling `adoptWorker`, and then hears whatever it has missed.
  */
 function startWorker() {
-  const early = new Worker(worker);
+  const early = new Worker(`${worker}?first`);
   /** @type {Event[]} */
   const missed = [];
   early.onmessage = early.onerror = (/** @type {Event} */ event) => missed.push(event);
