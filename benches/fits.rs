@@ -9,7 +9,7 @@ mod page;
 mod peak;
 
 use credence::project::Spec;
-use driver::{Browser, Site};
+use driver::Site;
 use exam::{case, exact, spec, with};
 use peak::{PEAK, peak_on_a_line};
 
