@@ -10,7 +10,7 @@ use credence::project::store::pack;
 use serde_json::{Value, json};
 
 pub fn file(project: Value) -> String {
-    json!({"credence_format": 1, "engine": "", "project": project}).to_string()
+    json!({"credence_format": 1, "engine": credence::project::ENGINE, "project": project}).to_string()
 }
 
 /// A table of `x` and `y`.

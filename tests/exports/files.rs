@@ -125,13 +125,13 @@ fn markup_stays_text_in_the_report_on_a_spectrum_and_in_names_of_files() {
 
 #[test]
 fn draws_keep_every_digit_and_their_place_across_parts() {
-    let columns = vec![noisy([0.0; 30_000], 1e-30, &mut rng())];
+    let columns = vec![noisy(vec![0.0; 120_000], 1e-30, &mut rng())];
     let (names, draws) = (["a".to_owned()], Draws { columns, n_chains: 3, stride: 1 });
     assert!(export::draws_csv_parts(&names, &draws).count() > 3);
     let rows = cells(&export::draws_csv(&names, &draws));
-    assert_eq!((rows.len(), &rows[0]), (30_001, &["chain", "draw", "a"].map(str::to_owned).to_vec()));
+    assert_eq!((rows.len(), &rows[0]), (120_001, &["chain", "draw", "a"].map(str::to_owned).to_vec()));
     for (idx, row) in rows[1..].iter().enumerate() {
         let row: Vec<f64> = row.iter().map(|cell| cell.parse().unwrap()).collect();
-        assert_eq!(row, [(idx / 10_000) as f64, (idx % 10_000) as f64, draws.columns[0][idx]]);
+        assert_eq!(row, [(idx / 40_000) as f64, (idx % 40_000) as f64, draws.columns[0][idx]]);
     }
 }

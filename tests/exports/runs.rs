@@ -57,5 +57,9 @@ fn a_model_that_is_run_twice_or_on_other_rows_takes_no_further_probability() {
     let (header, rows) = wording::comparison_cells(&comparison);
     assert_eq!(header, ["Model", "Mean", "Zero", "Mean (run 1)", "Mean (run 2)"]);
     let means = rows.iter().find(|row| row[0] == "m").unwrap();
-    assert_eq!([&means[1][..3], &means[2], &means[4][..3]], ["0.6", "–", "0.7"]);
+    assert_eq!(means[2], "–");
+    // Rounding moves a mean by up to 0.005, and its Monte Carlo error is 0.003.
+    for (cell, exact) in [(&means[1], 0.65), (&means[4], 13.35 / 19.0)] {
+        assert!((cell[..4].parse::<f64>().unwrap() - exact).abs() < 0.005 + 4.0 * 0.003, "{cell}");
+    }
 }
