@@ -23,7 +23,8 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 fn main() {
     let site = Site::new("dist");
-    let mut names = vec!["cosine-narrow", "cosine-wide", "peaks-2", "peaks-3", "partons"];
+    let mut names =
+        vec!["cosine-narrow", "cosine-wide", "peaks-0", "peaks-1", "peaks-2", "peaks-3", "partons"];
     if std::env::var_os("CREDENCE_REFERENCE_DIR").is_some() {
         names.splice(..0, ["photopeak", "burst"]);
     }

@@ -97,10 +97,10 @@ async function keepOffline() {
   const address = new URL("service-worker.js", location.href).href;
   // A site in a folder above this one may have had charge of the page until now.
   const isKept = () => workers.controller !== null && workers.controller.scriptURL === address;
-  root.classList.toggle("kept", isKept());
+  root.toggleAttribute("data-kept", isKept());
   workers.addEventListener("controllerchange", () => {
-    if (root.classList.contains("kept")) offerReload("A new version of Credence is ready.");
-    root.classList.toggle("kept", isKept());
+    if (root.hasAttribute("data-kept")) offerReload("A new version of Credence is ready.");
+    root.toggleAttribute("data-kept", isKept());
   });
   await new Promise((resolve) => afterFirstFit(() => resolve(0)));
   await workers.register(address);

@@ -97,7 +97,7 @@ fn labs(site: &Site) {
 fn workbench(site: &Site) -> Browser {
     let browser = browser();
     browser.open(&format!("{}#/workbench?new", site.url()));
-    browser.wait_until("document.querySelector(':root.kept #method-name option')");
+    browser.wait_until("document.querySelector('[data-kept] #method-name option')");
     user::<f64>(&browser, "longestTask()");
     browser
 }

@@ -193,7 +193,7 @@ fn a_student_finds_the_burst_hands_in_and_is_marked() {
 
 #[test]
 #[ignore = "needs CREDENCE_REFERENCE_DIR"]
-fn the_real_day_shows_the_known_values() {
+fn slow_the_real_day_shows_the_known_values() {
     let page = Page::lab("alpha-burst", "Lise Meitner");
     page.load_file("day", "lab9_data.txt", read("data/lab9_data.txt").as_bytes());
     for (question, formula) in FORMULAS {

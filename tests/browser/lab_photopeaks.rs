@@ -135,7 +135,7 @@ fn a_student_picks_one_spectrum_of_a_file_and_can_go_back() {
 
 #[test]
 #[ignore = "needs CREDENCE_REFERENCE_DIR"]
-fn the_real_spectrum_gives_the_published_line() {
+fn slow_the_real_spectrum_gives_the_published_line() {
     let page = Page::lab("photopeaks", "Grace Hopper");
     let _folder = page.offer_file("spectrum", "Ba.TKA", crate::reference::read("data/Ba.TKA").as_bytes());
     page.shows(&block("spectrum"), "16384 rows");

@@ -38,24 +38,35 @@ fn numbers(value: &Value) -> String {
     }
 }
 
+fn results(engine: Engine, n_workers: usize, projects: &[Project]) -> Vec<Value> {
+    let page = Page::in_browser(engine, "about:blank");
+    let result = |project: &Project| {
+        page.open(&project.to_link(&format!("{}?workers={n_workers}", home())));
+        page.result()
+    };
+    projects.iter().map(result).collect()
+}
+
+/// The other browsers must find what Chromium found, with other numbers of workers.
+fn assert_same_elsewhere(projects: &[Project], expected: &[Value]) {
+    for (&engine, n_workers) in std::iter::zip(&Engine::ALL[1..], [1, 2]) {
+        assert_eq!(results(engine, n_workers, projects), expected, "{engine:?}");
+    }
+}
+
+#[test]
+fn slow_every_method_gives_the_same_bits_in_every_browser() {
+    assert_same_elsewhere(&probes(), &results(Engine::ALL[0], 8, &probes()));
+}
+
 #[test]
 fn a_link_gives_the_same_bits_in_every_browser_with_any_number_of_workers() {
-    let results = std::iter::zip(Engine::ALL, [8, 1, 2]).map(|(&engine, n_workers)| {
-        let page = Page::in_browser(engine, "about:blank");
-        let result = |project: &Project| {
-            page.open(&project.to_link(&format!("{}?workers={n_workers}", home())));
-            page.result()
-        };
-        (engine, Vec::from_iter(probes().iter().map(result)))
-    });
-    let results = Vec::from_iter(results);
-    let expected = &results[0].1;
-    for (method, result) in METHODS.iter().zip(expected) {
+    let (probes, medley) = (probes(), METHODS.len()..METHODS.len() + 1);
+    let expected = results(Engine::ALL[0], 3, &probes);
+    for (method, result) in METHODS.iter().zip(&expected) {
         assert_eq!(result["method"], method.name);
     }
-    for (engine, found) in &results[1..] {
-        found.iter().zip(expected).for_each(|(found, expected)| assert_eq!(found, expected, "{engine:?}"));
-    }
+    assert_same_elsewhere(&probes[medley.clone()], &expected[medley]);
     let digest = format!("{:08x}", hash(&[&expected.iter().map(numbers).collect::<String>()]) >> 32);
     assert!(
         ENGINE.ends_with(&digest),

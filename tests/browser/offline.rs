@@ -8,7 +8,7 @@ use serde_json::json;
 use std::fs;
 use std::process::Command;
 
-const IS_KEPT: &str = "document.querySelector('html.kept')";
+const IS_KEPT: &str = "document.querySelector('html[data-kept]')";
 const UPDATE: &str = "navigator.serviceWorker.getRegistration().then(kept => kept.update()).then(() => 0)";
 const IS_SETTLED: &str =
     "navigator.serviceWorker.getRegistration().then(kept => !kept.installing && !kept.waiting)";
@@ -47,8 +47,11 @@ fn after_one_visit_everything_works_with_the_network_off() {
     let page = Page::at(&endless.to_link(&url));
     page.wait_until("document.querySelector('progress').value > 0");
     assert_eq!(page.eval("navigator.serviceWorker.getRegistrations().then(all => all.length)"), 0);
+    let size = || page.eval("getComputedStyle(document.documentElement).fontSize");
+    let before = size();
     page.click_button("Stop");
     page.wait_until(IS_KEPT);
+    assert_eq!(size(), before);
 
     host.site.disconnect();
     use_every_part(&page, &url);

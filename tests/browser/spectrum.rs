@@ -216,7 +216,7 @@ fn an_example_stops_at_once_and_resumes() {
 
 #[test]
 #[ignore = "needs CREDENCE_REFERENCE_DIR"]
-fn every_sample_is_read_and_the_barium_lines_are_measured() {
+fn slow_every_sample_is_read_and_the_barium_lines_are_measured() {
     let data = PathBuf::from(std::env::var_os("CREDENCE_REFERENCE_DIR").unwrap()).join("data");
     let expected: Value = serde_json::from_str(&reference::read("data/spectra/expected.json")).unwrap();
     let page = Page::at(&(home() + "?workers=1#/spectrum"));

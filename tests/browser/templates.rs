@@ -74,7 +74,7 @@ fn a_muon_lifetime_within_a_window() {
 
 #[test]
 #[ignore = "needs CREDENCE_REFERENCE_DIR"]
-fn a_resonance_with_errors_in_x() {
+fn slow_a_resonance_with_errors_in_x() {
     let page = with_table("bandpass_hash_comments.txt");
     page.holds("#raw-y", "multimeter_V");
     choose(&page, "shape", "resonance-power");
@@ -88,7 +88,7 @@ fn a_resonance_with_errors_in_x() {
 
 #[test]
 #[ignore = "needs CREDENCE_REFERENCE_DIR"]
-fn a_planet_from_three_instruments() {
+fn slow_a_planet_from_three_instruments() {
     let page = with_table("rv_hd164922.txt");
     choose(&page, "shape", "sinusoid");
     choose(&page, "offset-for-each", "tel");
@@ -107,7 +107,7 @@ fn a_planet_from_three_instruments() {
 
 #[test]
 #[ignore = "needs CREDENCE_REFERENCE_DIR"]
-fn a_pendulum_with_correlated_residuals() {
+fn slow_a_pendulum_with_correlated_residuals() {
     let page = with_table("pasco_capstone_pendulum.csv");
     page.click_button("Limit rows");
     fill(&page, "From", "5");
