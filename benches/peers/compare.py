@@ -25,6 +25,7 @@ RUNS = Path(os.environ["CREDENCE_RUNS_DIR"])
 SEEDS = range(1, 6)
 # A peer that takes longer than this gets one seed.
 SLOW_SECONDS = 45
+PATIENCE_SECONDS = 75.0
 NESTED = {
     "UltraNest": tools.with_ultranest,
     "nautilus": tools.with_nautilus,
@@ -102,14 +103,14 @@ def within(limit: float, work: Callable[[], float]) -> tuple[float, float] | Non
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def fastest_nested(problem: Problem, limit: float = 25) -> tuple[float, str]:
+def fastest_nested(problem: Problem) -> tuple[float, str]:
     """The peers race on one seed, and each is stopped once it has lost."""
-    winner = None
+    winner, limit = None, PATIENCE_SECONDS
     for name, run in NESTED.items():
         if first := within(limit, partial(run, problem, SEEDS[0])):
             winner, limit = (name, first), first[0]
     if not winner:
-        return fastest_nested(problem, 3 * limit)
+        return limit, f"None finished in {limit} s, so the ratio is a lower bound"
     name, first = winner
     seeds = SEEDS[1:] if first[0] < SLOW_SECONDS else ()
     runs = [first] + [timed(partial(NESTED[name], problem, seed)) for seed in seeds]
