@@ -52,7 +52,10 @@ fn sliders_and_priors(page: &Page) {
     page.write("why_built_in", "A surface has no volume.");
 
     page.predict("one_share", "flat", "triangle");
-    page.shows(&block("dirichlet"), "theta[1] = 0.33 ± 0.2");
+    page.shows(&block("dirichlet"), "theta[1] = 0.3");
+    // Rounding moves the mean by up to 0.005, and its Monte Carlo error is 0.003.
+    let share = after(&page.text(&block("dirichlet")), "theta[1] =");
+    assert!((share - 1.0 / 3.0).abs() < 0.005 + 4.0 * 0.003, "{share}");
     page.set_knob("dirichlet", "8");
     page.shows(&block("dirichlet"), "theta[1] = 0.80 ± 0.12");
     page.answer_after("mean_share", ("a1 / (a2 + a3)", "add up"), "1 / (1 + (a2 + a3) / a1)");
