@@ -35,12 +35,21 @@ fn main() {
     }
     problems.push(("Hierarchy of 200", exact::hierarchical(198, 1.0).spec));
 
-    println!("{:20}{:>12}{:>12}{:>12}", "Seconds", "Native", "One worker", "Two workers");
+    println!(
+        "{:20}{:>10}{:>24}{:>24}",
+        "Seconds", "Native", "One worker, and again", "Two workers, and again"
+    );
     for (name, spec) in problems {
         let seeded = || (1..=N_SEEDS).map(|seed| with(&spec, "auto", seed, &[]));
-        let native = median(seeded().map(|spec| exam::fit(&spec).seconds));
-        let seconds = |spec, n_workers| page::fit(&site, spec, n_workers).0["seconds"].as_f64().unwrap();
-        let [one, two] = [1, 2].map(|n_workers| median(seeded().map(|spec| seconds(spec, n_workers))));
-        println!("{name:20}{native:12.3}{one:12.3}{two:12.3}");
+        print!("{name:20}{:10.3}", median(seeded().map(|spec| exam::fit(&spec).seconds)));
+        for n_workers in [1, 2] {
+            let both = |spec| {
+                let (first, browser) = page::fit(&site, spec, n_workers);
+                [first, page::fit_again(&browser)].map(|result| result["seconds"].as_f64().unwrap())
+            };
+            let runs: Vec<[f64; 2]> = seeded().map(both).collect();
+            (0..2).for_each(|which| print!("{:12.3}", median(runs.iter().map(|run| run[which]))));
+        }
+        println!();
     }
 }

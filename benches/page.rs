@@ -34,7 +34,18 @@ pub fn fit(site: &Site, spec: Spec, n_workers: usize) -> (Value, Browser) {
         browser.wait_until("document.querySelector('#method-name option')");
         give(&browser, "project.json", &project.to_file(), IS_FITTED);
     }
+    (result(&browser), browser)
+}
+
+/// The same fit once more in that tab, by when the browser has compiled the code.
+pub fn fit_again(browser: &Browser) -> Value {
+    browser.click_button("Run");
+    browser.wait_until(IS_FITTED);
+    result(browser)
+}
+
+fn result(browser: &Browser) -> Value {
     let result: Value = serde_json::from_slice(&browser.download("Download result (JSON)")).unwrap();
     assert_eq!(result["status"], "ok", "{}", result["warnings"]);
-    (result, browser)
+    result
 }

@@ -73,8 +73,18 @@ def rate(sampler: Sampler) -> float:
     return float(median(rates)) if rates else 0.0
 
 
-def report(work: str, own: str, peer: str, ratio: float) -> None:
-    print(f"| {work} | {own} | {peer} | {ratio:.3g} |", flush=True)
+def warm_gain(method: str, problem: Problem) -> float:
+    """How many times faster a second fit in the tab is, once the code has been compiled."""
+    results = own_results(method, problem)
+    first, again = (
+        median(result[key] for result in results)
+        for key in ("seconds", "seconds_again")
+    )
+    return float(first / again)
+
+
+def report(work: str, own: str, peer: str, ratio: float, gain: float) -> None:
+    print(f"| {work} | {own} | {peer} | {ratio:.3g} | {ratio * gain:.3g} |", flush=True)
 
 
 def compare_rates(
@@ -84,7 +94,8 @@ def compare_rates(
     rates = {name: rate(prepare(problem)) for name, prepare in peers.items()}
     listed = ", ".join(f"{name} {value:,.0f}" for name, value in rates.items())
     work = f"Effective draws a second, `{method}`, `{problem.name}`"
-    report(work, f"{own:,.0f}", listed, own / max(rates.values()))
+    ratio = own / max(rates.values())
+    report(work, f"{own:,.0f}", listed, ratio, warm_gain(method, problem))
 
 
 def give_up(*_: object) -> None:
@@ -125,7 +136,8 @@ def compare_evidence(problem: Problem) -> float:
     assert all(abs(result["log_evidence"] - exact) < 0.05 for result in results)
     own = median(result["seconds"] for result in results)
     peer, account = fastest_nested(problem)
-    report(f"Evidence, `auto`, `{problem.name}`", f"{own:.3f} s", account, peer / own)
+    work = f"Evidence, `auto`, `{problem.name}`"
+    report(work, f"{own:.3f} s", account, peer / own, warm_gain("auto", problem))
     return float(peer / own)
 
 
@@ -142,14 +154,16 @@ def compare_maximum(problem: Problem) -> None:
         [timed(partial(tools.with_annealing, problem, seed)) for seed in SEEDS]
     )
     work = f"Global maximum, `map`, `{problem.name}`"
-    report(work, own[1], f"dual annealing {peer[1]}", peer[0] / own[0])
+    gain = warm_gain("map", problem)
+    report(work, own[1], f"dual annealing {peer[1]}", peer[0] / own[0], gain)
 
 
 def main() -> None:
     logging.disable(logging.WARNING)
     warnings.simplefilter("ignore")
     photopeak, peaks, burst = problems.photopeak(), problems.peaks(), problems.burst()
-    print("| Work | Credence | Peer | Times faster |\n|---|---|---|---|")
+    print("| Work | Credence | Peer | Times faster | In a second fit |")
+    print("|---|---|---|---|---|")
     compare_rates(
         "ensemble", problems.cosine("cosine-narrow"), {"emcee": tools.with_emcee}
     )
@@ -159,7 +173,8 @@ def main() -> None:
         )
     cases = photopeak, problems.cosine("cosine-wide"), burst, peaks
     ratios = [compare_evidence(problem) for problem in cases]
-    report("Evidence, geometric mean", "", "", geometric_mean(ratios))
+    gain = geometric_mean(warm_gain("auto", problem) for problem in cases)
+    report("Evidence, geometric mean", "", "", geometric_mean(ratios), gain)
     compare_maximum(burst)
 
 

@@ -28,8 +28,9 @@ fn main() {
     let site = Site::new("dist");
     for (method, cases, options) in WORK {
         for (case, seed) in cases.iter().flat_map(|case| (1..=N_SEEDS).map(move |seed| (case, seed))) {
-            let (result, browser) =
+            let (mut result, browser) =
                 page::fit(&site, exam::with(&exam::case(case).spec, method, seed, options), 1);
+            result["seconds_again"] = page::fit_again(&browser)["seconds"].take();
             let path = folder.join(format!("{method}-{case}-{seed}"));
             std::fs::write(path.with_extension("json"), result.to_string()).unwrap();
             if !options.is_empty() {

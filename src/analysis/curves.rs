@@ -54,8 +54,8 @@ type Trace = dyn FnMut(&[f64]) -> Vec<f64>;
 struct Tracer(RefCell<Box<Trace>>, f64);
 
 impl Tracer {
-    fn of(mut machine: Machine) -> Self {
-        let cost = machine.cost();
+    fn of(machine: Machine) -> Self {
+        let (cost, mut machine) = (machine.cost(), machine.hastened());
         Self(RefCell::new(Box::new(move |parameters| machine.run(parameters).to_vec())), cost)
     }
 

@@ -9,7 +9,6 @@ mod column;
 mod decode;
 mod edit;
 mod error;
-mod floats;
 mod header;
 mod inert;
 mod layout;

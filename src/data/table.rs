@@ -20,7 +20,7 @@ pub struct Column {
 #[serde(rename_all = "lowercase")]
 pub enum Values {
     /// A missing cell is NaN.
-    Numbers(#[serde(with = "super::floats")] Vec<f64>),
+    Numbers(#[serde(with = "crate::math::floats")] Vec<f64>),
     /// A missing cell is empty.
     Text(Vec<String>),
 }

@@ -90,7 +90,8 @@ impl Local {
         };
         let mut weighed = weigh(&proposal, 2 * ess);
         if (0.15 * ess as f64..0.8 * ess as f64).contains(&weighed.ess()) {
-            proposal.refine(&weighed);
+            let refining = proposal.refine(&weighed, async |mixture, points| mixture.shares(points));
+            refining.now_or_never().expect("nothing is delegated");
             weighed = weigh(&proposal, 3 * ess);
         }
         let (points, weights, log_evidence, is_sound) = if weighed.ess() >= 0.6 * ess as f64 {

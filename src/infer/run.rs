@@ -170,11 +170,20 @@ impl Run {
         n_units: usize,
         mut make: impl FnMut(usize, Rng) -> T,
     ) -> Vec<T::Output> {
-        let n_workers = (self.host.n_helpers() + 1).min(n_units).max(1);
+        let tasks = (0..n_units).map(|unit| make(unit, random::fork(&mut self.rng))).collect();
+        self.share(tasks).await
+    }
+
+    pub(super) fn n_workers(&self) -> usize {
+        self.host.n_helpers() + 1
+    }
+
+    /// A round of tasks that need no random numbers, or have theirs.
+    pub(super) async fn share<T: Task>(&mut self, tasks: Vec<T>) -> Vec<T::Output> {
+        let (n_units, n_workers) = (tasks.len(), self.n_workers().min(tasks.len()).max(1));
         let (mut own, mut shares): (_, Vec<Vec<Job>>) =
             (Vec::new(), (1..n_workers).map(|_| Vec::new()).collect());
-        for unit in 0..n_units {
-            let task = make(unit, random::fork(&mut self.rng));
+        for (unit, task) in tasks.into_iter().enumerate() {
             match unit % n_workers {
                 0 => own.push((unit, task)),
                 worker => shares[worker - 1].push(Job::new(unit, &task)),

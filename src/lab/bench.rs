@@ -23,6 +23,8 @@ const MAX_BYTES: usize = 1_000_000;
 pub struct Bench {
     pub lab: Rc<Lab>,
     pub work: Rc<Work>,
+    /// Whether every knob counts as where it started.
+    is_untouched: bool,
     memory: Rc<Memory>,
 }
 
@@ -53,7 +55,7 @@ pub struct Subject {
 
 impl Bench {
     pub fn new(lab: Rc<Lab>, work: Rc<Work>) -> Self {
-        Self { lab, work, memory: Rc::default() }
+        Self { lab, work, is_untouched: false, memory: Rc::default() }
     }
 
     /// Tables that the change of work leaves alone are not simulated again.
@@ -63,7 +65,8 @@ impl Bench {
 
     /// The number as text, or the id of the choice.
     pub fn knob(&self, name: &str) -> String {
-        self.lab.knob(name).map_or("", |knob| knob.value(self.work.now.knobs.get(name))).to_owned()
+        let set = self.work.now.knobs.get(name).filter(|_| !self.is_untouched);
+        self.lab.knob(name).map_or("", |knob| knob.value(set)).to_owned()
     }
 
     /// Puts in what each `{name}` stands for.
@@ -231,9 +234,7 @@ impl Bench {
         let mut seed = self.seed(&data.seed);
         if data.has_requirement() {
             // Were it tested at the knobs' present values, moving one could swap the data for others.
-            let mut untouched = (*self.work).clone();
-            untouched.now.knobs.clear();
-            let first = self.with(untouched).filled_data(name)?;
+            let first = Self { is_untouched: true, ..self.clone() }.filled_data(name)?;
             seed = self.memory.seeds.get((first, seed), |(first, seed)| first.suitable_seed(*seed))?;
         }
         Ok(self.memory.drawn.get((data, seed), |(data, seed)| data.draw(*seed).map(Rc::new))?)

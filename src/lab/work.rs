@@ -46,6 +46,9 @@ pub struct Moment {
     pub files: BTreeSet<String>,
 }
 
+/// Its numbers are all finite. Two answers that share a moment are then equal without a look at it.
+impl Eq for Moment {}
+
 /// A cell that was dragged. Rows count from zero.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Moved {
@@ -139,6 +142,13 @@ impl Work {
                 (answer.text, answer.draft, answer.is_worked) = (text, None, true);
             }
         }
+    }
+
+    /// Whether the action only repeats what a widget has found, as it does whenever it is drawn.
+    pub fn knows(&self, action: &Action) -> bool {
+        let Action::Found(name, numbers) = action else { return false };
+        let finite = numbers.iter().filter(|found| found.1.is_finite());
+        self.now.numbers.get(name).is_some_and(|known| finite.eq(known))
     }
 
     fn submit(&mut self, name: String, text: String) -> &mut Answer {

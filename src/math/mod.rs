@@ -1,6 +1,7 @@
 //! Vector kernels, special functions, random streams and sample statistics. Knows nothing of models.
 
 pub mod allowance;
+pub mod floats;
 mod gaussian;
 pub mod lanes;
 mod points;

@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut, Range};
 pub struct Points {
     dim: usize,
     len: usize,
+    #[serde(with = "super::floats")]
     values: Vec<f64>,
 }
 

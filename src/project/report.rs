@@ -76,6 +76,7 @@ pub struct Gallery {
 /// Equal-weight draws of every quantity, one chain after another.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Draws {
+    #[serde(with = "crate::math::floats::nested")]
     pub columns: Vec<Vec<f64>>,
     pub n_chains: usize,
     /// How many of the run's kept steps each of these stands for.

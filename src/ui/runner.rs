@@ -1,19 +1,17 @@
 //! Keeps the workers doing what the state says is running, and asks for a refit when editing pauses.
 
+use super::app::mark_fit;
 use super::fitting::{self, STEADY_SECONDS, Tidings, describe};
 use super::shared::Shared;
 use super::state::runs::{Activity, Answer, Assignment, Compared, Fitted, Goal, RunAction};
 use super::state::{Action, Dispatch, State, active_spec};
-use super::{address, window};
+use super::{address, spawn};
 use crate::infer::{Failure, Progress};
 use crate::plot::posterior::Posterior;
 use crate::project::{self, Report, Spec};
 use crate::worker::{Client, MethodCard, Wanted};
-use futures::FutureExt;
-use futures::future::abortable;
 use gloo_timers::callback::Timeout;
 use std::rc::Rc;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 /// How long the inputs must stay the same before a refit.
@@ -51,12 +49,10 @@ pub fn use_runner(state: &State, dispatch: &Dispatch) -> Runner {
         move |assignment| {
             let handle = assignment.clone().map(|assignment| {
                 let errand = Errand { assignment, client: client.clone(), dispatch, progress, glimpse };
-                let (work, handle) = abortable(async move {
+                spawn(async move {
                     let answer = errand.carry_out().await;
                     errand.dispatch.dispatch(Action::Run(RunAction::Finish(errand.assignment, answer)));
-                });
-                spawn_local(work.map(drop));
-                handle
+                })
             });
             move || {
                 if let Some(handle) = handle {
@@ -78,10 +74,7 @@ pub fn use_runner(state: &State, dispatch: &Dispatch) -> Runner {
         move || drop(timer)
     });
     // An effect follows the render, so the result can be downloaded by the time that this says `done`.
-    use_effect_with(status(state), |status| {
-        let root = window().document().and_then(|document| document.document_element());
-        root.and_then(|root| root.set_attribute("data-fit", status).ok());
-    });
+    use_effect_with(status(state), |status| mark_fit(status));
     let glimpse = (*glimpse).clone().filter(|(owner, _)| state.assignment() == Some(owner));
     Runner {
         progress: (*progress).clone(),

@@ -1,11 +1,10 @@
 //! A worker that is started for one piece of work, and ended after it to free its memory.
 
-use super::scope;
+use super::protocol;
 use futures::StreamExt;
 use futures::channel::mpsc::{self, UnboundedReceiver};
 use gloo_events::EventListener;
-use js_sys::{Array, Uint8Array};
-use serde::Serialize;
+use js_sys::Array;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
@@ -38,7 +37,7 @@ impl Errand {
         self.worker.post_message_with_transfer(message, moved).expect("the message can be cloned");
     }
 
-    /// What the worker next gives to [`answer`].
+    /// What the worker next gives to `answer`.
     pub async fn hear<T: DeserializeOwned>(&mut self) -> Result<T, Mishap> {
         let event = self.events.next().await.expect("the listeners hold the senders");
         let Some(message) = event.dyn_ref::<MessageEvent>() else {
@@ -46,8 +45,7 @@ impl Errand {
                 event.dyn_ref().map(ErrorEvent::message).filter(|cause| !cause.contains("NetworkError"));
             return Err(cause.map_or(Mishap::NotLoaded, Mishap::Crashed));
         };
-        let bytes = Uint8Array::from(message.data()).to_vec();
-        postcard::from_bytes(&bytes).map_err(|error| Mishap::Crashed(error.to_string()))
+        protocol::unpack(message.data()).map_err(Mishap::Crashed)
     }
 }
 
@@ -55,10 +53,4 @@ impl Drop for Errand {
     fn drop(&mut self) {
         self.worker.terminate();
     }
-}
-
-/// From within the worker.
-pub fn answer(answer: impl Serialize) {
-    let bytes = Uint8Array::from(&postcard::to_stdvec(&answer).expect("answers are plain data")[..]);
-    scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).expect("bytes can be sent");
 }

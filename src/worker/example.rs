@@ -3,9 +3,9 @@
 //! That module holds the compiler and the engine already, so a first visit does not wait for the far larger
 //! worker that makes every other fit. This one is built to be small and not fast, and gives the same bits.
 
-use super::errand::{Errand, Mishap, answer};
+use super::errand::{Errand, Mishap};
 use super::peer::NOT_STARTED;
-use super::protocol;
+use super::{answer, protocol};
 use crate::infer::{Host, Inference, Progress};
 use crate::project::examples::EXAMPLES;
 use crate::project::runs::Fitted;
@@ -50,7 +50,7 @@ pub fn serve() {
     let start = |model, settings: &_| Inference::automatic(model, settings, Rc::new(Alone));
     let fit = Fit::started_by(start, spec(), || Date::now() / 1000.0);
     let report = fit.and_then(|mut fit| fit.advance(true).now_or_never().expect("it never pauses"));
-    answer(report.expect("the example can be fitted"));
+    answer(&report.expect("the example can be fitted"));
 }
 
 struct Alone;

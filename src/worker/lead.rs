@@ -16,8 +16,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 
-/// The least time before the first glimpse of a fit, and between one and the next.
-const GLIMPSE_MS: f64 = 400.0;
+/// The time before the first glimpse of a fit, and the longest between two. The gaps grow, because drawing
+/// a glimpse takes a processor from the workers.
+const GLIMPSE_MS: [f64; 2] = [400.0, 2000.0];
 
 #[derive(Default)]
 pub struct Lead {
@@ -85,6 +86,7 @@ async fn fulfil(
     };
     crew.reported_run.set(run);
     crew.started_ms.set(Date::now());
+    crew.next_glimpse_ms.set(GLIMPSE_MS[0]);
     let report = fit.advance(matches!(wanted, Wanted::Gallery)).await?;
     spec.settings.extensions += 1;
     finished.set(Some(Finished { extended_spec: spec, fit, crew }));
@@ -131,8 +133,9 @@ struct Crew {
     helpers: Vec<Rc<Remote>>,
     pacer: Pacer,
     reports: Throttle,
-    glimpses: Throttle,
     started_ms: Cell<f64>,
+    /// Since the start.
+    next_glimpse_ms: Cell<f64>,
 }
 
 impl Crew {
@@ -151,9 +154,9 @@ impl Crew {
             reported_run: Cell::new(run),
             helpers,
             pacer: Pacer::new(),
-            reports: Throttle::new(50.0),
-            glimpses: Throttle::new(GLIMPSE_MS),
+            reports: Throttle::new(100.0),
             started_ms: Cell::default(),
+            next_glimpse_ms: Cell::default(),
         }
     }
 }
@@ -179,7 +182,8 @@ impl Host for Crew {
 
     fn glimpse(&self, draws: &dyn Fn() -> Points) {
         let elapsed_ms = Date::now() - self.started_ms.get();
-        if elapsed_ms >= GLIMPSE_MS && self.glimpses.is_due() {
+        if elapsed_ms >= self.next_glimpse_ms.get() {
+            self.next_glimpse_ms.set(elapsed_ms + (GLIMPSE_MS[0] + elapsed_ms / 3.0).min(GLIMPSE_MS[1]));
             let glimpse = News::Glimpse { draws: draws(), seconds: elapsed_ms / 1000.0 };
             reply(&Reply::News(self.reported_run.get(), glimpse));
         }

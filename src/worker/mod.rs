@@ -24,7 +24,7 @@ pub use pool::Pool;
 pub use protocol::{News, Wanted};
 
 use gloo_events::EventListener;
-use protocol::{Reply, Request};
+use protocol::{Parcel, Reply, Request};
 use wasm_bindgen::JsCast;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -57,5 +57,11 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn reply(reply: &Reply) {
-    scope().post_message(&protocol::pack(reply)).expect("an envelope can be cloned");
+    answer(reply);
+}
+
+/// From within a worker, to its owner.
+fn answer(answer: &impl serde::Serialize) {
+    let Parcel { message, moved } = protocol::pack(answer);
+    scope().post_message_with_transfer(&message, &moved).expect("bytes can be sent");
 }

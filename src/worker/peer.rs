@@ -1,6 +1,6 @@
 //! A worker as its owner sees it.
 
-use super::protocol::{self, Reply, Request};
+use super::protocol::{self, Parcel, Reply, Request};
 use gloo_events::{EventListener, EventListenerOptions};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -20,7 +20,7 @@ extern "C" {
 pub struct Peer {
     worker: Worker,
     /// What is to be sent once the worker is ready. It is None from then on.
-    backlog: Rc<RefCell<Option<Vec<JsValue>>>>,
+    backlog: Rc<RefCell<Option<Vec<Parcel>>>>,
     _listeners: [EventListener; 2],
 }
 
@@ -74,6 +74,6 @@ impl Drop for Peer {
     }
 }
 
-fn post(worker: &Worker, message: &JsValue) {
-    worker.post_message(message).expect("an envelope can be cloned");
+fn post(worker: &Worker, Parcel { message, moved }: &Parcel) {
+    worker.post_message_with_transfer(message, moved).expect("bytes can be sent");
 }

@@ -6,10 +6,10 @@ use crate::infer::{Done, Failure, Job, Progress};
 use crate::math::Points;
 use crate::project::spectrum::{Finding, Task};
 use crate::project::{Findings, Report, Spec};
+use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 
 const BUILD: &str = match option_env!("CREDENCE_BUILD") {
     Some(build) => build,
@@ -91,25 +91,23 @@ pub enum News {
     },
 }
 
+/// A message for `postMessage`, and the buffers in it that are handed over without a copy.
+pub struct Parcel {
+    pub message: Array,
+    pub moved: Array,
+}
+
 /// Postcard's bytes mean nothing to another build, so the build id travels outside them.
-#[derive(Serialize, Deserialize)]
-struct Envelope {
-    build: String,
-    payload: ByteBuf,
+pub fn pack(message: &impl Serialize) -> Parcel {
+    let bytes = Uint8Array::from(&postcard::to_stdvec(message).expect("messages are plain data")[..]);
+    Parcel { message: Array::of2(&BUILD.into(), &bytes), moved: Array::of1(&bytes.buffer()) }
 }
 
-pub fn pack(message: &impl Serialize) -> JsValue {
-    let payload = postcard::to_stdvec(message).expect("messages are plain data").into();
-    serde_wasm_bindgen::to_value(&Envelope { build: BUILD.to_owned(), payload })
-        .expect("an envelope is plain data")
-}
-
-pub fn unpack<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
-    let envelope = serde_wasm_bindgen::from_value::<Envelope>(value).ok();
-    let envelope = envelope
-        .filter(|envelope| envelope.build == BUILD)
+pub fn unpack<T: DeserializeOwned>(message: JsValue) -> Result<T, String> {
+    let message = (message.dyn_into::<Array>().ok().filter(|message| message.get(0) == BUILD))
         .ok_or("Credence has been updated since this page was loaded. Reload the page.")?;
-    postcard::from_bytes(&envelope.payload).map_err(|error| crash(&error.to_string()))
+    postcard::from_bytes(&Uint8Array::from(message.get(1)).to_vec())
+        .map_err(|error| crash(&error.to_string()))
 }
 
 pub fn crash(cause: &str) -> String {

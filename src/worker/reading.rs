@@ -1,11 +1,12 @@
 //! Reads workbooks, spectra, and text that is long enough to hold up the page, in the worker `bin/workbook.rs`.
 //! That is loaded only when there is such a file.
 
-use super::errand::{Errand, Mishap, answer};
-use super::{protocol, scope};
+use super::errand::{Errand, Mishap};
+use super::{answer, protocol, scope};
 use crate::data::spectrum::{Spectrum, read_spectra};
 use crate::data::{Opened, ReadError, ReadErrorKind, ReadOptions, open_file};
 use gloo_events::EventListener;
+use gloo_timers::future::TimeoutFuture;
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -41,7 +42,10 @@ async fn read<T: DeserializeOwned>(wish: Wish, bytes: &[u8]) -> Result<T, String
         let wish = postcard::to_stdvec(&wish).expect("a wish is plain data");
         let [wish, file] = [&wish, bytes].map(Uint8Array::from);
         errand.send(&Array::of2(&wish, &file), &Array::of1(&file.buffer()));
-        errand.hear().await
+        let heard = errand.hear().await;
+        // Unpacking a large table and drawing it would together hold up the page.
+        TimeoutFuture::new(0).await;
+        heard
     };
     reading.await.map_err(|mishap| match mishap {
         Mishap::NotLoaded => NOT_STARTED.to_owned(),
@@ -58,11 +62,11 @@ pub fn serve() {
         match postcard::from_bytes(&bytes(0)).expect("the page is of the same build") {
             Wish::Table(options) => {
                 let opened = open_file(&bytes(1), &options);
-                answer(opened);
+                answer(&opened);
             }
-            Wish::Spectra(name) => answer(read_spectra(&bytes(1), &name).map_err(|error| error.to_string())),
+            Wish::Spectra(name) => answer(&read_spectra(&bytes(1), &name).map_err(|error| error.to_string())),
         }
     });
     listener.forget();
-    answer(());
+    answer(&());
 }

@@ -64,6 +64,12 @@ const AFTER_CLICK: &str = "(async () => {
     return window.isMissed;
 })()";
 
+const WATCH: &str = "async holds => {
+    for (const end = Date.now() + 1000; Date.now() < end; await new Promise(done => setTimeout(done, 15)))
+        if (await holds().catch(() => false)) return true;
+    return Boolean(await holds());
+}";
+
 const SET_VALUE: &str = r#"
     const [field, text] = arguments;
     field.value = text;
@@ -145,8 +151,10 @@ impl Browser {
         self.must(&format!("open {url}"), self.client.goto(url));
     }
 
+    /// Firefox's driver would make it a forced reload, which goes round the service worker.
     pub fn reload(&self) {
-        self.must("reload", self.client.refresh());
+        self.run_script("window.isLeft = true; setTimeout(() => location.reload())");
+        self.wait_until("!window.isLeft && document.readyState === 'complete'");
     }
 
     pub fn back(&self) {
@@ -261,9 +269,19 @@ impl Browser {
         self.eval("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
     }
 
+    /// Firefox may undo a scroll that comes hard on the heels of another.
+    pub fn scroll_to_top(&self) {
+        self.retry("scroll to the top", || {
+            self.eval("scrollTo(0, 0)");
+            self.await_frame();
+            if self.eval("scrollY") == 0 { Ok(()) } else { Err("the page scrolled back".into()) }
+        });
+    }
+
     /// Waits for a JavaScript expression to be truthy. One that throws counts as not yet true.
+    /// The page does most of the asking, since each command takes processor time from it.
     pub fn wait_until(&self, condition: &str) {
-        let expression = format!("Promise.resolve({condition}).then(Boolean)");
+        let expression = format!("({WATCH})(async () => ({condition}))");
         self.retry(&format!("see {condition}"), || match self.attempt(self.evaluate(&expression))? {
             Value::Bool(true) => Ok(()),
             _ => Err("it stayed false".into()),

@@ -127,7 +127,7 @@ fn a_film_plays_only_when_asked_and_in_sight() {
     page.commentary("ladder", "Step 0 of 150");
     page.press("ladder", "Play");
     page.wait_until(&format!("document.querySelector('{} .transport input').value > 2", block("ladder")));
-    page.eval("scrollTo(0, 0)");
+    page.scroll_to_top();
     page.shows(&button, "Play");
     let paused = page.step_shown("ladder");
     assert!(paused < 150);

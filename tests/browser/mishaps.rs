@@ -98,6 +98,7 @@ fn a_tab_killed_while_saving_keeps_what_was_typed_and_says_what_is_missing() {
     };
     page.new_tab();
     page.open(&workbench());
+    page.settles_as("done");
     let project = with_rows("Mine", 1000);
     open_file(&page, &project);
     lists(&page, &["Mine"]);
@@ -114,8 +115,12 @@ fn a_tab_killed_while_saving_keeps_what_was_typed_and_says_what_is_missing() {
     page.drop_data("late.csv", b"x\n1\n2\n");
     page.wait_until("Object.values(localStorage).some(note => note.includes('late.csv'))");
     kill();
-    page.shows(".banner", "The last change to “Mine (late.csv)” was not saved");
     page.holds(MODEL, FLAT);
+    // Where the tab is only closed, the browser may yet finish a save that it had been given.
+    if !page.can(Ability::Crash) && page.text("#data").contains("late.csv: 2 rows") {
+        return page.wait_until("!document.querySelector('.banner') && !localStorage.length");
+    }
+    page.shows(".banner", "The last change to “Mine (late.csv)” was not saved");
     assert_eq!(downloaded(&page, "Save").tables, project.tables);
     page.click_button("Dismiss");
     page.wait_until("!document.querySelector('.banner') && !localStorage.length");

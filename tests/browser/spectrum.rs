@@ -70,7 +70,7 @@ fn edit_by_hand(page: &Page) {
     page.shows(".selection figcaption", "302.");
     let to = || page.value(&field("To")).parse::<f64>().unwrap();
     let first_end = to();
-    page.eval("scrollTo(0, 0)");
+    page.scroll_to_top();
     let area = page.eval("document.querySelector('#chart canvas').getBoundingClientRect().toJSON()");
     let at = |share: f64| {
         let [x, y, width, height] = ["x", "y", "width", "height"].map(|name| area[name].as_f64().unwrap());
@@ -94,7 +94,7 @@ fn edit_by_hand(page: &Page) {
     assert_ne!(after["peaks"][1]["net_area"], before["peaks"][1]["net_area"]);
     assert_eq!(after["peaks"][2]["net_area"], before["peaks"][2]["net_area"]);
 
-    page.eval("scrollTo(0, 0)");
+    page.scroll_to_top();
     page.drag(&[at(0.2), at(0.3)]);
     assert!((energy_at(0.3) - left).abs() < 0.1, "a drag beside the region pans");
     page.turn_wheel(at(0.3), 200);

@@ -4,6 +4,7 @@
 //! from that. In many dimensions it uses NUTS for the draws and a bridge for the evidence.
 
 use super::{Method, nuts};
+use crate::infer::parts::appraisal::Appraise;
 use crate::infer::parts::bridge::Evaluate;
 use crate::infer::parts::climb::Climb;
 use crate::infer::parts::importance::Weigh;
@@ -26,6 +27,7 @@ pub static METHOD: Method = Method {
         Skill::of::<Explore>(),
         Skill::of::<Climb>(),
         Skill::of::<Weigh>(),
+        Skill::of::<Appraise>(),
         Skill::of::<Scout>(),
         Skill::of::<Evaluate>(),
     ],
@@ -52,7 +54,7 @@ async fn auto(run: &mut Run) -> Endless {
     let default = if run.target.cost() < 2e4 { DEFAULT_ESS } else { DEFAULT_ESS / 3.0 };
     let mut weighing = Weighing::start(run, survey::first_size(dim)).await?;
     let mut outcome = weighing.extend(run, run.goal(default)).await?;
-    if !outcome.troubles.is_empty() && is_smooth && !weighing.may_miss_modes() {
+    if !outcome.troubles.is_empty() && is_smooth && !weighing.may_miss_modes(run).await {
         // A posterior can be too curved for a mixture and still easy to follow by its gradient.
         if gliding.is_none() {
             let mut sampler = nuts::Sampler::start(run, Some(&weighing.survey.particles.points)).await?;

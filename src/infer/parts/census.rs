@@ -1,8 +1,10 @@
 //! Which replicas reached each part of the posterior, and so how much of it none may have reached.
 
+use super::appraisal;
 use super::importance::Weighed;
-use super::mixture::Mixture;
+use super::mixture::{Mixture, Share};
 use super::survey::Survey;
+use crate::infer::Run;
 use crate::math::lanes::exp_each;
 use std::ops::RangeInclusive;
 
@@ -20,26 +22,29 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn new(mixture: &Mixture, survey: &Survey, weighed: &Weighed) -> Self {
+    pub async fn new(run: &mut Run, mixture: &Mixture, survey: &Survey, weighed: &Weighed) -> Self {
         let n_components = mixture.weights.len();
         let (mut visitors, mut masses) = (vec![0u64; n_components], vec![0.0; n_components]);
-        mixture.for_each_share(&survey.particles.points, |idx, component, share| {
-            visitors[component] |= u64::from(share > WITHIN) << (survey.origins[idx] % 64);
-        });
+        for Share { point, component, share } in
+            appraisal::shares(run, mixture, &survey.particles.points).await
+        {
+            visitors[component] |= u64::from(share > WITHIN) << (survey.origins[point] % 64);
+        }
         let n_draws = weighed.points.len().min(MAX_DRAWS);
         let weights = exp_each(&weighed.log_weights[..n_draws], -weighed.log_mean());
         let (mut islands, mut homes): (Vec<usize>, _) = ((0..n_components).collect(), vec![None; n_draws]);
-        mixture.for_each_share(&weighed.points.part(0..n_draws), |idx, component, share| {
-            let weight = weights[idx];
+        let draws = weighed.points.part(0..n_draws);
+        for Share { point, component, share } in appraisal::shares(run, mixture, &draws).await {
+            let weight = weights[point];
             masses[component] += share * weight;
             if share > WITHIN && weight > 0.1 {
                 let [kept, joined] =
-                    [*homes[idx].get_or_insert(component), component].map(|one| islands[one]);
+                    [*homes[point].get_or_insert(component), component].map(|one| islands[one]);
                 if kept != joined {
                     islands.iter_mut().filter(|label| **label == joined).for_each(|label| *label = kept);
                 }
             }
-        });
+        }
         let total: f64 = masses.iter().sum();
         Self { visitors, masses: masses.iter().map(|mass| mass / total).collect(), islands }
     }

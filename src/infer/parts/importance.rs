@@ -4,10 +4,11 @@
 //! rounds the mixture is refined on its own weighted draws, and gains a component wherever a draw or
 //! a known posterior point is poorly covered (as in Raftery and Bao 2010).
 
+use super::appraisal;
 use super::fold::Fold;
 use super::kernel::Particles;
 use super::laplace;
-use super::mixture::Mixture;
+use super::mixture::{Mixture, Share};
 use crate::infer::task::GLIMPSE_SIZE;
 use crate::infer::{Estimate, Run, Site, Task};
 use crate::math::random::{self, Rng};
@@ -93,17 +94,22 @@ impl Proposal {
     }
 
     pub fn log_weights(&self, particles: &Particles) -> Vec<f64> {
+        self.log_weights_from(self.drawn_from().log_densities(&particles.points), particles)
+    }
+
+    /// The same, by all the workers.
+    pub async fn shared_log_weights(&self, run: &mut Run, particles: &Particles) -> Vec<f64> {
+        let log_mixtures = appraisal::log_densities(run, &self.drawn_from(), &particles.points).await;
+        self.log_weights_from(log_mixtures, particles)
+    }
+
+    fn log_weights_from(&self, log_mixtures: Vec<f64>, particles: &Particles) -> Vec<f64> {
         let (log_copies, shares) = (self.fold.log_copies(), [PRIOR_SHARE.ln(), (1.0 - PRIOR_SHARE).ln()]);
         let log_weight = |(log_mixture, density): (f64, &Density)| {
             let log_prior = density.log_prior + log_copies;
             (density.log_likelihood - self.offset) - log_add(shares[0], shares[1] + log_mixture - log_prior)
         };
-        let weights = self
-            .drawn_from()
-            .log_densities(&particles.points)
-            .into_iter()
-            .zip(&particles.densities)
-            .map(log_weight);
+        let weights = log_mixtures.into_iter().zip(&particles.densities).map(log_weight);
         weights.map(|weight| if weight.is_nan() { f64::NEG_INFINITY } else { weight }).collect()
     }
 
@@ -121,7 +127,11 @@ impl Proposal {
     }
 
     /// Refines the mixture on its draws. The largest weights are clipped, so that one cannot hijack it.
-    pub fn refine(&mut self, weighed: &Weighed) {
+    pub async fn refine(
+        &mut self,
+        weighed: &Weighed,
+        mut shares: impl AsyncFnMut(&Mixture, &Points) -> Vec<Share>,
+    ) {
         let ceiling = weighed.log_mean() + 0.5 * (weighed.n_draws as f64).ln();
         // Light draws are pooled, in order, into fewer that each have half the mean weight.
         let (least, mut pooled) = (0.5 * (weighed.log_mean() - ceiling).exp(), 0.0);
@@ -136,7 +146,10 @@ impl Proposal {
         }
         let points = weighed.points.select(kept);
         if !points.is_empty() {
-            let refined = self.drawn_from().refined(&points, &weights).refined(&points, &weights);
+            let mut refined = self.drawn_from();
+            for _ in 0..2 {
+                refined = refined.refined(&points, &weights, &shares(&refined, &points).await);
+            }
             self.fitted = Mixture::new(refined.components().filter(|(weight, _)| *weight > 1e-7));
         }
     }

@@ -20,6 +20,14 @@ pub struct Mixture {
     pub weights: Vec<f64>,
 }
 
+/// How much of the density at a point comes from a component.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Share {
+    pub point: usize,
+    pub component: usize,
+    pub share: f64,
+}
+
 impl Mixture {
     /// The weights need not add up to 1.
     pub fn new(components: impl IntoIterator<Item = (f64, Gaussian)>) -> Self {
@@ -41,7 +49,8 @@ impl Mixture {
     pub fn fitted_to(points: &Points) -> Self {
         let fitted = Self::of_clusters(&cluster(points, Detail::Fine));
         let n_steps = if fitted.weights.len() > 1 { 3 } else { 0 };
-        (0..n_steps).fold(fitted, |fitted, _| fitted.refined(points, &vec![1.0; points.len()]))
+        let weights = vec![1.0; points.len()];
+        (0..n_steps).fold(fitted, |fitted, _| fitted.refined(points, &weights, &fitted.shares(points)))
     }
 
     pub fn components(&self) -> impl Iterator<Item = (f64, Gaussian)> {
@@ -87,34 +96,34 @@ impl Mixture {
         densities
     }
 
-    /// Visits each point, component and the share of the density there that it gives, unless tiny.
-    pub fn for_each_share(&self, points: &Points, mut visit: impl FnMut(usize, usize, f64)) {
-        let mut tiles = Tiles::new(self);
+    /// All but the tiny ones. Each component's come in the order of the points.
+    pub fn shares(&self, points: &Points) -> Vec<Share> {
+        let (mut tiles, mut found) = (Tiles::new(self), Vec::new());
         for first in (0..points.len()).step_by(POINTS_PER_TILE) {
             tiles.log_densities(points, first);
             for (&(component, lane), [core, wide]) in tiles.terms.iter().zip(tiles.densities.as_chunks().0) {
                 let shares = (first + WIDTH * lane..points.len())
                     .zip(((*core + *wide) / tiles.totals[lane]).to_array());
-                shares
-                    .filter(|&(_, share)| share > 1e-3)
-                    .for_each(|(idx, share)| visit(idx, component, share));
+                let shares = shares.map(|(point, share)| Share { point, component, share });
+                found.extend(shares.filter(|found| found.share > 1e-3));
             }
         }
+        found
     }
 
     /// One step of weighted expectation-maximisation (Cappé et al. 2008). The old shape counts as a
     /// few more points, so a component with little to go on barely moves and none can collapse.
-    pub fn refined(&self, points: &Points, weights: &[f64]) -> Self {
+    pub fn refined(&self, points: &Points, weights: &[f64], shares: &[Share]) -> Self {
         // Each component's sums are in the coordinates that it whitens, where they keep their digits.
         let (dim, mut whitened) = (points.dim(), vec![0.0; points.dim()]);
         let mut moments = vec![Moments::about(&whitened); self.shapes.len()];
-        self.for_each_share(points, |idx, component, share| {
+        for &Share { point, component, share } in shares {
             whitened
                 .iter_mut()
-                .zip(self.shapes[component].whitened(&points[idx]))
+                .zip(self.shapes[component].whitened(&points[point]))
                 .for_each(|(out, z)| *out = z);
-            moments[component].add(&whitened, share * weights[idx]);
-        });
+            moments[component].add(&whitened, share * weights[point]);
+        }
         let refine = |(old, moments): (&Gaussian, &Moments)| {
             let trust = moments.n_effective() / (moments.n_effective() + 2.0 * dim as f64 + 4.0);
             if trust == 0.0 {

@@ -1,5 +1,6 @@
 //! Algorithms that more than one method is built from.
 
+pub mod appraisal;
 pub mod bridge;
 pub mod census;
 pub mod chains;

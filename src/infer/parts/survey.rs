@@ -6,7 +6,7 @@ use super::fold::Fold;
 use super::kernel::Particles;
 use super::smc::{Explore, Replica};
 use crate::infer::{Failure, Peak, Run};
-use crate::math::{Points, random};
+use crate::math::{Gaussian, Points, random};
 use crate::model::Target;
 
 pub const N_REPLICAS: usize = 4;
@@ -127,10 +127,8 @@ impl Survey {
         starts
     }
 
-    /// Whether the particles, drawn on one row in `thinning`, lie in one mode that the curvature at
-    /// the highest summit describes.
-    pub fn is_compact(&self, target: &mut Target, thinning: usize) -> bool {
-        let local = super::laplace::around(target, &self.summits[0].point);
+    /// Whether the particles, drawn on one row in `thinning`, lie in one mode that `local` describes.
+    pub fn is_compact(&self, local: &Gaussian, thinning: usize) -> bool {
         let reach = thinning as f64 * (60.0 + 12.0 * local.dim() as f64);
         let n_outside = self.particles.points.iter().filter(|point| local.distance(point) > reach).count();
         (n_outside as f64) < 0.01 * self.particles.len() as f64

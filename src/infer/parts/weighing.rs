@@ -4,6 +4,7 @@
 //! survey and the scouts reached, and the replicas saw the same modes. Otherwise the proposal adapts,
 //! or the survey is repeated with more particles.
 
+use super::appraisal;
 use super::census::Census;
 use super::chains::too_few_draws;
 use super::importance::{Proposal, Weighed, heavier_than};
@@ -38,6 +39,8 @@ pub struct Weighing {
     proposal: Proposal,
     /// The draws from the current proposal.
     weighed: Weighed,
+    /// The survey's particles and summits, and their log weights under the current proposal.
+    witnesses: (Points, Vec<f64>),
     /// The share of effective draws under each proposal since the last survey.
     efficiencies: Vec<f64>,
     n_stretches: usize,
@@ -51,21 +54,21 @@ impl Weighing {
         let n_rows = run.model.n_separable_rows().filter(|_| is_worth_thinning);
         let mut thinning = n_rows.map_or(1, |n_rows| n_rows / SUBSAMPLE);
         // A subsample is trusted only if it already shows one compact mode. If not, more rows may tell another story.
-        let survey = loop {
+        let (survey, fitted) = loop {
             thinning = if thinning < 4 { 1 } else { thinning };
             let mut survey = Survey::empty(dim);
             survey.widen(run, n_particles, thinning).await?;
-            if thinning == 1 || survey.is_compact(&mut run.target, thinning) {
-                break survey;
+            if thinning == 1 {
+                let fitted = Mixture::fitted_to(&survey.particles.points);
+                break (survey, fitted);
+            }
+            let local = laplace::around(&mut run.target, &survey.summits[0].point);
+            if survey.is_compact(&local, thinning) {
+                break (survey, Mixture::new([(1.0, local.scaled(1.1))]));
             }
             thinning /= 5;
         };
-        let best = &survey.summits[0].point;
-        let fitted = match thinning {
-            1 => Mixture::fitted_to(&survey.particles.points),
-            _ => Mixture::new([(1.0, laplace::around(&mut run.target, best).scaled(1.1))]),
-        };
-        let offset = run.target.density(best).log_likelihood;
+        let offset = run.target.density(&survey.summits[0].point).log_likelihood;
         let offset = if offset.is_finite() { offset } else { survey.particles.densities[0].log_likelihood };
         let proposal = Proposal { fitted, fold: survey.fold.clone(), offset };
         Ok(Self {
@@ -74,6 +77,7 @@ impl Weighing {
             thinning,
             proposal,
             weighed: Weighed::new(dim),
+            witnesses: Default::default(),
             efficiencies: Vec::new(),
             n_stretches: 0,
         })
@@ -87,7 +91,7 @@ impl Weighing {
             }
             let (n_draws, ess) = (self.weighed.n_draws as f64, self.weighed.ess());
             if !self.weighed.tail().1 && self.can_adapt() && (ess < 0.3 * n_draws || ess >= goal) {
-                self.adapt(run, &Points::new(run.target.dim()));
+                self.adapt(run, &Points::new(run.target.dim())).await;
                 continue;
             }
             let (capacity, is_asked) = (Sample::capacity(&run.model) as f64, run.settings.ess.is_some());
@@ -95,7 +99,7 @@ impl Weighing {
             let room = if is_asked { capacity } else { capacity.min(affordable) } - n_draws;
             let mut shortfall = goal / ess;
             if shortfall <= 1.0 || room < 1.0 {
-                let mut outcome = self.outcome(run);
+                let mut outcome = self.outcome(run).await;
                 let (scarcest, least) =
                     outcome.sample.as_ref().and_then(Sample::least_ess).unwrap_or((0, ess));
                 shortfall = if is_asked { goal } else { goal / 2.0 } / least;
@@ -120,6 +124,7 @@ impl Weighing {
             let pilot = (20 * run.target.dim() * self.proposal.fitted.weights.len()).clamp(least, 60_000);
             run.stage("Weighing draws", 0.1);
             self.proposal.weigh(run, pilot, &mut self.weighed).await;
+            self.weigh_witnesses(run).await;
 
             let efficiency = self.weighed.ess() / pilot as f64;
             let has_stalled =
@@ -129,8 +134,8 @@ impl Weighing {
             uncovered.append(&self.scouted(run).await);
             let is_unsound = efficiency < 0.3 && !self.weighed.tail().1;
             if (is_wasteful || is_unsound || !uncovered.is_empty()) && self.can_adapt() {
-                self.adapt(run, &uncovered);
-            } else if self.can_widen(run) && self.needs_wider_survey(run) {
+                self.adapt(run, &uncovered).await;
+            } else if self.can_widen(run) && self.needs_wider_survey(run).await {
                 self.widen(run).await?;
             } else if !self.stretch(run.target.dim()) {
                 return Ok(());
@@ -158,11 +163,13 @@ impl Weighing {
         self.efficiencies.len() < MAX_ADAPTATIONS
     }
 
-    fn adapt(&mut self, run: &mut Run, uncovered: &Points) {
+    async fn adapt(&mut self, run: &mut Run, uncovered: &Points) {
         let weighed = std::mem::replace(&mut self.weighed, Weighed::new(run.target.dim()));
         self.efficiencies.push(weighed.ess() / weighed.n_draws as f64);
         let threshold = weighed.log_mean() + (weighed.n_draws as f64 / 300.0).max(20.0).ln();
-        self.proposal.refine(&weighed);
+        self.proposal
+            .refine(&weighed, async |mixture, points| appraisal::shares(run, mixture, points).await)
+            .await;
         self.proposal.cover(&mut run.target, uncovered, if self.survey.is_rugged { 300 } else { 16 });
         self.proposal.cover(
             &mut run.target,
@@ -191,29 +198,34 @@ impl Weighing {
         run.target.cost() + 100.0 + (self.proposal.fitted.weights.len() * (dim * dim + 30)) as f64 / 6.0
     }
 
-    /// The particles where one draw would carry more than `rarity` of all the weight, if they are more
-    /// than `share` of the particles.
-    fn neglected(&self, particles: &Particles, rarity: f64, share: f64) -> Points {
+    /// The points where one draw would carry more than `rarity` of all the weight, if they are more
+    /// than `share` of the points.
+    fn neglected(&self, points: &Points, log_weights: &[f64], rarity: f64, share: f64) -> Points {
         let log_total = self.weighed.log_mean() + (self.weighed.n_draws as f64).ln();
-        let heavy =
-            heavier_than(log_total + rarity.ln(), &particles.points, &self.proposal.log_weights(particles));
-        if heavy.len() as f64 > share * particles.len() as f64 { heavy } else { Points::new(heavy.dim()) }
+        let heavy = heavier_than(log_total + rarity.ln(), points, log_weights);
+        if heavy.len() as f64 > share * points.len() as f64 { heavy } else { Points::new(heavy.dim()) }
     }
 
-    /// The points of the survey that the proposal neglects.
-    fn uncovered(&self, run: &mut Run) -> Points {
+    async fn weigh_witnesses(&mut self, run: &mut Run) {
         let mut witnesses =
             if self.thinning == 1 { self.survey.particles.clone() } else { Particles::new(run.target.dim()) };
         for summit in &self.survey.summits {
             witnesses.push(&summit.point, run.target.density(&summit.point));
         }
-        let many = self.neglected(&witnesses, 0.1, 0.004);
+        let log_weights = self.proposal.shared_log_weights(run, &witnesses).await;
+        self.witnesses = (witnesses.points, log_weights);
+    }
+
+    /// The points of the survey that the proposal neglects.
+    fn uncovered(&self, run: &mut Run) -> Points {
+        let (witnesses, log_weights) = &self.witnesses;
+        let many = self.neglected(witnesses, log_weights, 0.1, 0.004);
         if !many.is_empty() {
             return many;
         }
         // A single point is enough where no draw would ever go, since it may be a mode of any weight.
         // Once such points have had their components, those that lost them again must show some mass.
-        let lone = self.neglected(&witnesses, 30.0, 0.0);
+        let lone = self.neglected(witnesses, log_weights, 30.0, 0.0);
         let is_new = self.efficiencies.len() < N_HEARINGS;
         lone.select(
             (0..lone.len()).filter(|&idx| is_new || self.log_share_near(run, &lone[idx]) > LEAST_SHARE.ln()),
@@ -254,7 +266,7 @@ impl Weighing {
         };
         let mut visited = Particles::new(points.dim());
         run.round(N_PARTIES, party).await.iter().for_each(|party| visited.append(party));
-        self.neglected(&visited, 0.02, 0.02)
+        self.neglected(&visited.points, &self.proposal.log_weights(&visited), 0.02, 0.02)
     }
 
     /// How strongly the survey suggests that modes remain unfound. Above 1 is worth a wider survey,
@@ -275,20 +287,21 @@ impl Weighing {
 
     /// Besides doubt, the first survey may have been lucky to find what it did. If half of its replicas lost a
     /// separate mode that matters, all of them may have lost another, and the proposal cannot spread to that.
-    fn needs_wider_survey(&self, run: &mut Run) -> bool {
-        let (census, is_first) = (self.census(), self.n_particles <= survey::first_size(run.target.dim()));
+    async fn needs_wider_survey(&self, run: &mut Run) -> bool {
+        let (census, is_first) =
+            (self.census(run).await, self.n_particles <= survey::first_size(run.target.dim()));
         let was_lucky = |census: Census| census.by_islands().share_seen_by(1..=N_REPLICAS as u32 / 2) > 0.04;
         self.doubt(run, census.as_ref()) > 1.0 || is_first && census.is_some_and(was_lucky)
     }
 
-    fn census(&self) -> Option<Census> {
-        let fitted = &self.proposal.fitted;
-        (self.thinning == 1 && fitted.weights.len() > 1)
-            .then(|| Census::new(fitted, &self.survey, &self.weighed))
+    async fn census(&self, run: &mut Run) -> Option<Census> {
+        let fitted =
+            Some(&self.proposal.fitted).filter(|fitted| self.thinning == 1 && fitted.weights.len() > 1)?;
+        Some(Census::new(run, fitted, &self.survey, &self.weighed).await)
     }
 
-    pub fn may_miss_modes(&self) -> bool {
-        self.doubt_from_replicas(self.census().as_ref()) > 3.0
+    pub async fn may_miss_modes(&self, run: &mut Run) -> bool {
+        self.doubt_from_replicas(self.census(run).await.as_ref()) > 3.0
     }
 
     /// Whether the replicas found more evidence than the weights, by more than their scatter allows.
@@ -297,12 +310,12 @@ impl Weighing {
         mean - self.weighed.evidence(self.proposal.offset).value > 1.0 + 2.0 * sd + 1e-12 * mean.abs()
     }
 
-    fn outcome(&self, run: &mut Run) -> Outcome {
+    async fn outcome(&self, run: &mut Run) -> Outcome {
         let (Weighed { points, log_weights, n_draws }, proposal) = (&self.weighed, &self.proposal);
         let sample = Sample::unfolded(&mut run.target, points, log_weights, &proposal.fold, &mut run.rng);
         let (pareto_k, is_tail_sound) = self.weighed.tail();
-        let mut troubles = Vec::new();
-        if self.doubt(run, self.census().as_ref()) > 3.0 {
+        let (census, mut troubles) = (self.census(run).await, Vec::new());
+        if self.doubt(run, census.as_ref()) > 3.0 {
             let message = "Independent searches kept finding different parts of the posterior, so some may still be \
                            missing. Narrow the priors, above all on frequencies and positions, or run longer.";
             troubles.push(message.to_owned());

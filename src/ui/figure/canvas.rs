@@ -19,11 +19,14 @@ const EXPORT_PIXEL_RATIO: f64 = 3.0;
 
 /// Returns nothing if the browser refuses.
 pub fn paint(canvas: &HtmlCanvasElement, scene: &Scene, pixel_ratio: f64) -> Option<()> {
-    // Setting the size also clears the canvas and its transform.
-    canvas.set_width((scene.width * pixel_ratio).round() as u32);
-    canvas.set_height((scene.height * pixel_ratio).round() as u32);
+    let [width, height] = [scene.width, scene.height].map(|length| (length * pixel_ratio).round() as u32);
+    // Setting the size makes a new bitmap and a new layout. A scene covers all of the last one anyway.
+    if (canvas.width(), canvas.height()) != (width, height) {
+        canvas.set_width(width);
+        canvas.set_height(height);
+    }
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-    context.scale(1.0 / SUBPIXELS, 1.0 / SUBPIXELS).ok()?;
+    context.set_transform(1.0 / SUBPIXELS, 0.0, 0.0, 1.0 / SUBPIXELS, 0.0, 0.0).ok()?;
     context.set_line_join("round");
     let mut backend = CanvasBackend::with_canvas_object(canvas.clone())?;
     scene.paint(&mut backend, pixel_ratio * SUBPIXELS).then_some(())

@@ -29,6 +29,9 @@ impl Reducible for Latest {
     type Action = Action;
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        if self.0.knows(&action) {
+            return self;
+        }
         let mut work = Work::clone(&self.0);
         work.apply(action);
         if work == **self.0 { self } else { Rc::new(Self(Shared::new(Rc::new(work)))) }
@@ -83,7 +86,7 @@ fn step(desk: &Desk, idx: usize) -> Html {
             }
             Item::Block(at) if lab.blocks[*at].is_hidden => {}
             Item::Block(at) => {
-                items.push(block(desk, &lab.blocks[*at]));
+                items.push(block(desk, *at));
                 if desk.is_closed(&lab.blocks[*at]) {
                     break;
                 }
@@ -112,7 +115,19 @@ fn Passage(PassageProps { lab, at }: &PassageProps) -> Html {
     prose(text)
 }
 
-fn block(desk: &Desk, block: &Block) -> Html {
+#[derive(Properties, PartialEq)]
+struct CaptionProps {
+    lab: Rc<Lab>,
+    block: usize,
+}
+
+#[function_component]
+fn Caption(CaptionProps { lab, block }: &CaptionProps) -> Html {
+    html! { if let Some(caption) = &lab.blocks[*block].caption { <div class="caption">{ prose(caption) }</div> } else { { "" } } }
+}
+
+fn block(desk: &Desk, at: usize) -> Html {
+    let (lab, block) = (desk.lab.clone(), &desk.lab.blocks[at]);
     let (name, desk) = (AttrValue::from(block.name.clone()), desk.clone());
     let (class, content) = match &block.content {
         Content::Model(_) => ("model-text", html! { <ModelText {desk} {name} /> }),
@@ -130,7 +145,7 @@ fn block(desk: &Desk, block: &Block) -> Html {
         <section {key} {class} data-block={block.name.clone()} tabindex="-1">
             if let Some(title) = &block.title { <h3>{ inline(title) }</h3> }
             { content }
-            if let Some(caption) = &block.caption { <div class="caption">{ prose(caption) }</div> }
+            <Caption {lab} block={at} />
         </section>
     }
 }

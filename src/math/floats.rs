@@ -35,3 +35,22 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64
     };
     Vec::<Cell>::deserialize(deserializer)?.into_iter().map(value).collect()
 }
+
+/// The same for a list of lists.
+pub mod nested {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize)]
+    struct Lent<'a>(#[serde(with = "super")] &'a [f64]);
+
+    #[derive(Deserialize)]
+    struct Owned(#[serde(with = "super")] Vec<f64>);
+
+    pub fn serialize<S: Serializer>(lists: &[Vec<f64>], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(lists.iter().map(|list| Lent(list)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vec<f64>>, D::Error> {
+        Ok(Vec::<Owned>::deserialize(deserializer)?.into_iter().map(|list| list.0).collect())
+    }
+}
