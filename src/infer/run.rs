@@ -3,7 +3,7 @@
 use super::camera::Camera;
 use super::methods::auto::{self, Reference};
 use super::task::unpack;
-use super::{Done, Failure, Job, Method, Outcome, Settings, Site, Task, check};
+use super::{Done, Failure, Job, Outcome, Settings, Site, Task, check};
 use crate::math::Points;
 use crate::math::random::{self, Rng};
 use crate::model::{Model, Tally, Target, quoted_list};
@@ -50,16 +50,16 @@ pub struct Inference {
 
 impl Inference {
     pub fn new(model: Rc<Model>, settings: &Settings, host: Rc<dyn Host>) -> Result<Self, Failure> {
-        Self::by(settings.checked_method()?, model, settings, host)
+        Self::by(settings.checked_method()?.run, model, settings, host)
     }
 
     /// By the default method, whatever the settings name. A program that calls only this links no other.
     pub fn automatic(model: Rc<Model>, settings: &Settings, host: Rc<dyn Host>) -> Result<Self, Failure> {
-        Self::by(&auto::METHOD, model, settings, host)
+        Self::by(auto::run, model, settings, host)
     }
 
     fn by(
-        method: &'static Method,
+        method: fn(&mut Run) -> LocalBoxFuture<'_, Endless>,
         model: Rc<Model>,
         settings: &Settings,
         host: Rc<dyn Host>,
@@ -86,11 +86,8 @@ impl Inference {
             stage,
         };
         let method = async move {
-            let Err(failure) = if run.target.dim() == 0 {
-                run.without_parameters().await
-            } else {
-                (method.run)(&mut run).await
-            };
+            let Err(failure) =
+                if run.target.dim() == 0 { run.without_parameters().await } else { method(&mut run).await };
             failure
         };
         Ok(Self { method: method.boxed_local(), outbox })

@@ -1,9 +1,11 @@
-//! The place of something that may have yet to be downloaded.
+//! The place of something that has yet to be downloaded or drawn.
 
 use super::parts::Loaded;
 use super::start;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
+use gloo_timers::callback::Timeout;
+use yew::html::ChildrenProps;
 use yew::prelude::*;
 
 pub const NOT_LOADED: &str = "A part of Credence could not be loaded. Check your connection.";
@@ -38,4 +40,20 @@ pub fn Lazy(LazyProps { load, frame }: &LazyProps) -> Html {
             </div>
         })
     })
+}
+
+/// Its content is first drawn in a task of its own. Many figures at once would hold up the page.
+#[function_component]
+pub fn Later(ChildrenProps { children }: &ChildrenProps) -> Html {
+    let is_due = use_state_eq(|| false);
+    use_effect_with(is_due.setter(), |is_due| {
+        let is_due = is_due.clone();
+        let timer = Timeout::new(0, move || is_due.set(true));
+        move || drop(timer)
+    });
+    if *is_due {
+        children.clone()
+    } else {
+        html! { { "" } }
+    }
 }

@@ -3,7 +3,7 @@
 //! That module holds the compiler and the engine already, so a first visit does not wait for the far larger
 //! worker that makes every other fit. This one is built to be small and not fast, and gives the same bits.
 
-use super::errand::{Errand, Mishap};
+use super::line::{Line, Mishap, post};
 use super::peer::NOT_STARTED;
 use super::{answer, protocol};
 use crate::infer::{Host, Inference, Progress};
@@ -37,12 +37,12 @@ pub async fn fit() -> Result<Fitted, String> {
     options.set_type(WorkerType::Module);
     let url = GLUE_URL.with(|glue| Url::new_with_base("example.js", glue));
     let worker = url.and_then(|url| Worker::new_with_options(&url.href(), &options));
-    let mut errand = Errand::new(worker).map_err(describe)?;
+    let line = Line::new(worker).map_err(describe)?;
     // It is sent compiled, so that it is neither fetched nor compiled again.
-    errand.send(&wasm_bindgen::module(), &Array::new());
+    post(&line.worker, &wasm_bindgen::module(), &Array::new());
     let spec = spec();
     let model = Rc::new(spec.compile().map_err(|failure| failure.describe(&spec.text))?);
-    Ok(Fitted { spec, x: None, model, report: errand.hear().await.map_err(describe)? })
+    Ok(Fitted { spec, x: None, model, report: line.hear_last().await.map_err(describe)? })
 }
 
 /// The worker's end.

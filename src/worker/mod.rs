@@ -6,11 +6,11 @@
 
 mod catalogue;
 mod client;
-mod errand;
 #[cfg(feature = "browser")]
 pub mod example;
 mod helper;
 mod lead;
+mod line;
 mod pacer;
 mod peer;
 mod pool;
@@ -38,14 +38,14 @@ pub fn serve() {
     let rehearsal = rehearsal::begin();
     let listener = EventListener::new(&scope(), "message", move |event| {
         rehearsal.abort();
-        match protocol::unpack(event.unchecked_ref::<MessageEvent>().data()) {
+        match protocol::open(event.unchecked_ref::<MessageEvent>().data()).and_then(protocol::unpack) {
             Ok(Request::Fit(order)) => lead.start(order),
             Ok(Request::Cancel(run)) => lead.cancel(run),
             Ok(Request::Join(run, spec)) => helper.join(run, spec),
             Ok(Request::Perform(run, jobs)) => helper.perform(run, jobs),
             Ok(Request::Leave(run)) => helper.leave(run),
             Ok(Request::Analyse(task)) => reply(&Reply::Analysed(task.perform())),
-            Err(message) => reply(&Reply::Broken(message)),
+            Err(cause) => reply(&Reply::Broken(protocol::crash(&cause))),
         }
     });
     listener.forget();

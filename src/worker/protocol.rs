@@ -103,11 +103,15 @@ pub fn pack(message: &impl Serialize) -> Parcel {
     Parcel { message: Array::of2(&BUILD.into(), &bytes), moved: Array::of1(&bytes.buffer()) }
 }
 
-pub fn unpack<T: DeserializeOwned>(message: JsValue) -> Result<T, String> {
+/// The bytes of a parcel's message. Here and below, an error is a cause for `crash`.
+pub fn open(message: JsValue) -> Result<Vec<u8>, String> {
     let message = (message.dyn_into::<Array>().ok().filter(|message| message.get(0) == BUILD))
         .ok_or("Credence has been updated since this page was loaded. Reload the page.")?;
-    postcard::from_bytes(&Uint8Array::from(message.get(1)).to_vec())
-        .map_err(|error| crash(&error.to_string()))
+    Ok(Uint8Array::from(message.get(1)).to_vec())
+}
+
+pub fn unpack<T: DeserializeOwned>(bytes: Vec<u8>) -> Result<T, String> {
+    postcard::from_bytes(&bytes).map_err(|error| error.to_string())
 }
 
 pub fn crash(cause: &str) -> String {

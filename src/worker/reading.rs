@@ -1,12 +1,11 @@
 //! Reads workbooks, spectra, and text that is long enough to hold up the page, in the worker `bin/workbook.rs`.
 //! That is loaded only when there is such a file.
 
-use super::errand::{Errand, Mishap};
+use super::line::{Line, Mishap, post};
 use super::{answer, protocol, scope};
 use crate::data::spectrum::{Spectrum, read_spectra};
 use crate::data::{Opened, ReadError, ReadErrorKind, ReadOptions, open_file};
 use gloo_events::EventListener;
-use gloo_timers::future::TimeoutFuture;
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -37,15 +36,12 @@ pub async fn spectra(bytes: &[u8], file_name: &str) -> Result<Vec<Spectrum>, Str
 
 async fn read<T: DeserializeOwned>(wish: Wish, bytes: &[u8]) -> Result<T, String> {
     let reading = async {
-        let mut errand = Errand::new(protocol::start(&protocol::url_of("workbook")))?;
-        errand.hear::<()>().await.map_err(|_| Mishap::NotLoaded)?;
+        let mut line = Line::new(protocol::start(&protocol::url_of("workbook")))?;
+        line.hear::<()>().await.map_err(|_| Mishap::NotLoaded)?;
         let wish = postcard::to_stdvec(&wish).expect("a wish is plain data");
         let [wish, file] = [&wish, bytes].map(Uint8Array::from);
-        errand.send(&Array::of2(&wish, &file), &Array::of1(&file.buffer()));
-        let heard = errand.hear().await;
-        // Unpacking a large table and drawing it would together hold up the page.
-        TimeoutFuture::new(0).await;
-        heard
+        post(&line.worker, &Array::of2(&wish, &file), &Array::of1(&file.buffer()));
+        line.hear_last().await
     };
     reading.await.map_err(|mishap| match mishap {
         Mishap::NotLoaded => NOT_STARTED.to_owned(),

@@ -15,6 +15,7 @@ use crate::infer::parts::weighing::Weighing;
 use crate::infer::run::Endless;
 use crate::infer::{Estimate, Failure, Outcome, Peak, Run, Sample, Skill};
 use crate::math::Points;
+use futures::future::LocalBoxFuture;
 use std::rc::Rc;
 
 pub static METHOD: Method = Method {
@@ -31,7 +32,7 @@ pub static METHOD: Method = Method {
         Skill::of::<Scout>(),
         Skill::of::<Evaluate>(),
     ],
-    run: |run| Box::pin(auto(run)),
+    run,
 };
 
 /// Above this many dimensions, chains do better than a mixture.
@@ -39,6 +40,10 @@ pub const MAX_DIM: usize = 24;
 /// Above this many, a mixture is not worth trying even when chains fail.
 const HOPELESS_DIM: usize = 60;
 const DEFAULT_ESS: f64 = 5000.0;
+
+pub(in crate::infer) fn run(run: &mut Run) -> LocalBoxFuture<'_, Endless> {
+    Box::pin(auto(run))
+}
 
 async fn auto(run: &mut Run) -> Endless {
     let (dim, is_smooth) = (run.target.dim(), !run.model.has_steps());

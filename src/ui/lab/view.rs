@@ -7,6 +7,7 @@ use super::table::DataCard;
 use super::widgets::{self, WidgetProps};
 use super::{Desk, KnobControl, inline, prose};
 use crate::lab::{Action, Bench, Block, Content, Form, Item, Lab, Reveal, Work};
+use crate::ui::lazy::Later;
 use crate::ui::queue::Queue;
 use crate::ui::shared::Shared;
 use std::rc::Rc;
@@ -131,11 +132,14 @@ fn block(desk: &Desk, at: usize) -> Html {
     let (name, desk) = (AttrValue::from(block.name.clone()), desk.clone());
     let (class, content) = match &block.content {
         Content::Model(_) => ("model-text", html! { <ModelText {desk} {name} /> }),
-        Content::Data(_) => ("data-card", html! { <DataCard {desk} {name} /> }),
+        Content::Data(_) => ("data-card", html! { <Later><DataCard {desk} {name} /></Later> }),
         Content::Knob(_) => ("knob-block", html! { <KnobControl {desk} {name} /> }),
         Content::Question(_) => ("question", html! { <QuestionCard {desk} {name} /> }),
         Content::Reveal(found) => ("reveal", reveal(&desk, block, found)),
-        Content::Widget(_) => ("widget", widgets::component(&block.kind, WidgetProps { desk, name })),
+        Content::Widget(_) => (
+            "widget",
+            html! { <Later>{ widgets::component(&block.kind, WidgetProps { desk, name }) }</Later> },
+        ),
     };
     // An edit of a widget's options starts it afresh.
     let options = block.entries.iter().flat_map(|entry| [entry.key.as_str(), &entry.value]);

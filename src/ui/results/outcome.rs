@@ -9,6 +9,7 @@ use super::downloads::Downloads;
 use super::summary::Summary;
 use crate::plot::posterior::Posterior;
 use crate::ui::figure::row_toggler;
+use crate::ui::lazy::Later;
 use crate::ui::runner::Runner;
 use crate::ui::shared::Shared;
 use crate::ui::state::State;
@@ -33,7 +34,7 @@ pub fn Outcome(RunProps { bench: Bench { state, dispatch, .. }, runner }: &RunPr
             if let Some(posterior) = shown.posterior {
                 <Curves posterior={posterior.clone()} title={shown.title} x={project.model().x.clone()}
                     tables={project.tables.clone()} onpick={(*onpick).clone()} />
-                <Corner {posterior} />
+                <Later><Corner {posterior} /></Later>
             }
             if let Some((fitted, posterior)) = fitted.zip(shown.finished) {
                 <AgainstPrior {posterior} />
