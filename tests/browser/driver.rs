@@ -70,6 +70,9 @@ const WATCH: &str = "async holds => {
     return Boolean(await holds());
 }";
 
+/// WebKit's driver would run the lines and cells together.
+const VISIBLE_TEXT: &str = r"return arguments[0].innerText.replace(/\s*\n\s*/g, '\n').replace(/[\t\xa0]/g, ' ').trim()";
+
 const SET_VALUE: &str = r#"
     const [field, text] = arguments;
     field.value = text;
@@ -80,8 +83,10 @@ const DROP_FILE: &str = r#"
     const [target, name, bytes] = arguments;
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    for (const type of ["dragenter", "dragover", "drop"])
-        target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
+    const isTaken = type => !target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
+    isTaken("dragenter");
+    if (!isTaken("dragover")) throw Error("the page takes no drop there");
+    isTaken("drop");
 "#;
 
 /// Firefox's `ClipboardEvent` ignores the data that it is made with.
@@ -251,7 +256,10 @@ impl Browser {
 
     /// The visible text of the first element that matches `css`.
     pub fn text(&self, css: &str) -> String {
-        self.with_element("read", css, async |element| element.text().await)
+        self.with_element("read", css, async |element| match self.engine {
+            Engine::WebKit => Ok(plain(&self.client.execute(VISIBLE_TEXT, vec![json!(element)]).await?)),
+            _ => element.text().await,
+        })
     }
 
     /// The value of a JavaScript expression, awaited if it is a promise.

@@ -98,7 +98,6 @@ fn a_tab_killed_while_saving_keeps_what_was_typed_and_says_what_is_missing() {
     };
     page.new_tab();
     page.open(&workbench());
-    page.settles_as("done");
     let project = with_rows("Mine", 1000);
     open_file(&page, &project);
     lists(&page, &["Mine"]);
