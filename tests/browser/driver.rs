@@ -71,7 +71,8 @@ const WATCH: &str = "async holds => {
 }";
 
 /// WebKit's driver would run the lines and cells together.
-const VISIBLE_TEXT: &str = r"return arguments[0].innerText.replace(/\s*\n\s*/g, '\n').replace(/[\t\xa0]/g, ' ').trim()";
+const VISIBLE_TEXT: &str =
+    r"return arguments[0].innerText.replace(/\s*\n\s*/g, '\n').replace(/[\t\xa0]/g, ' ').trim()";
 
 const SET_VALUE: &str = r#"
     const [field, text] = arguments;

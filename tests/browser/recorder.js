@@ -11,6 +11,6 @@ console.error = (...parts) => {
   note(parts.join(" "));
   logError(...parts);
 };
-addEventListener("error", (event) => note(event.message ?? /** @type {Element} */ (event.target).outerHTML), true);
+addEventListener("error", (event) => note(event.error?.stack ? `${event.message} at ${event.error.stack}` : event.message ?? /** @type {Element} */ (event.target).outerHTML), true);
 addEventListener("unhandledrejection", (event) => note(event.reason));
 addEventListener("securitypolicyviolation", (event) => note(`${event.violatedDirective} refused ${event.blockedURI}`));

@@ -39,7 +39,11 @@ fn click_cursor(page: &Page) {
          (document.querySelector('.curves circle'))",
     );
     let middle = |from: &str, to: &str| f64::midpoint(at[from].as_f64().unwrap(), at[to].as_f64().unwrap());
-    page.drag(&[(middle("left", "right"), middle("top", "bottom"))]);
+    let place = (middle("left", "right"), middle("top", "bottom"));
+    page.drag(&[place]);
+    // After a click, WebKitGTK has the pointer leave the page until it next moves.
+    page.await_frame();
+    page.mouse_to(place);
 }
 
 /// By the end of this, the timer of any refit has fired, since it was set earlier and is shorter.

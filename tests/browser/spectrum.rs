@@ -187,7 +187,7 @@ fn a_spectrum_is_calibrated_edited_exported_kept_and_shared() {
     page.wait_until(&format!("document.querySelector({MODEL:?}).value.includes('poisson')"));
     page.back();
     assert_eq!(result(&page), found);
-    page.open(&link);
+    page.load(&link);
     page.click_button("Remove");
     page.click_button("New");
     page.wait_until("document.querySelectorAll('.recent li').length === 2");

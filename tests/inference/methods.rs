@@ -118,6 +118,16 @@ fn the_number_of_workers_changes_no_bit() {
     }
 }
 
+/// Only a mixture this large is appraised by several workers.
+#[test]
+fn nor_does_it_change_the_refining_of_a_large_mixture() {
+    let [one, three] = [1, 3].map(|n_workers| {
+        let findings = threads::fit(&case("partons").spec, n_workers, false).unwrap().findings;
+        format!("{:?}", (findings.evidence, findings.summary, findings.details))
+    });
+    assert!(one == three);
+}
+
 #[test]
 fn every_sampler_runs_until_it_has_the_draws_asked_for() {
     for method in METHODS.iter().filter(|method| method.is_sampler) {

@@ -206,24 +206,31 @@ impl Stores {
         Ok(keys.iter().filter_map(|key| Array::from(key).get(2).as_string()).collect())
     }
 
-    async fn write(
+    async fn add(
         self,
-        Save { version, origin, record }: &Save,
+        Save { version, record, .. }: &Save,
         new_parts: &[(String, Uint8Array)],
     ) -> Result<(), Refusal> {
-        let Place { shelf, name, writer } = &version.place;
+        let Place { shelf, name, .. } = &version.place;
         for (id, bytes) in new_parts {
             self.parts.put(bytes, Some(&key(&[shelf, name, id])))?;
         }
-        // All that could be refused comes first, since a request that throws does not abort its transaction.
         let text = serde_json::to_string(record).expect("a record is plain data");
         self.versions.put(&text.into(), Some(&version.key()))?;
-        let earlier = KeyRange::bound(&key(&[shelf, name, writer]), &version.key(), None, Some(true))?;
-        self.versions.delete(earlier)?;
-        if let Some(origin) = origin {
-            self.versions.delete(origin.key())?;
-        }
         self.commit().await
+    }
+
+    /// Deletes the versions that a save takes the place of. It waits for the save to be committed, because
+    /// WebKit does not undo these deletions when a tab closes in mid-transaction.
+    async fn retire(Save { version, origin, .. }: &Save) -> Result<(), Refusal> {
+        let (stores, Place { shelf, name, writer }) =
+            (Self::begin(TransactionMode::ReadWrite).await?, &version.place);
+        let earlier = KeyRange::bound(&key(&[shelf, name, writer]), &version.key(), None, Some(true))?;
+        stores.versions.delete(earlier)?;
+        if let Some(origin) = origin {
+            stores.versions.delete(origin.key())?;
+        }
+        stores.commit().await
     }
 
     /// Deletes the parts of a project that no version uses, and gives the ids of the rest.
@@ -282,8 +289,11 @@ pub async fn read(place: &Place) -> Result<(Project, Version, Vec<String>), Unre
 
 pub async fn write(save: &Save, new_parts: &[(String, Uint8Array)]) -> Result<(), Refusal> {
     let note = Note::write(save);
-    let result =
-        async { Stores::begin(TransactionMode::ReadWrite).await?.write(save, new_parts).await }.await;
+    let writing = async {
+        Stores::begin(TransactionMode::ReadWrite).await?.add(save, new_parts).await?;
+        Stores::retire(save).await
+    };
+    let result = writing.await;
     note.remove();
     result
 }
@@ -302,8 +312,11 @@ async fn recover() -> Result<(), Refusal> {
                 .any(|entry| entry.version.place == *place && entry.version.revision >= *revision);
             let present = stores.part_ids(place).await?;
             match (is_done, save.record.parts.iter().all(|id| present.contains(id))) {
-                (true, _) => {}
-                (false, true) => stores.write(&save, &[]).await?,
+                (true, _) => Stores::retire(&save).await?,
+                (false, true) => {
+                    stores.add(&save, &[]).await?;
+                    Stores::retire(&save).await?;
+                }
                 (false, false) => CUT_SHORT.with_borrow_mut(|titles| titles.push(save.record.title.clone())),
             }
         }
