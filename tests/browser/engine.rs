@@ -29,7 +29,7 @@ pub enum Ability {
     Crash,
 }
 
-const CHROMIUM_FLAGS: [&str; 9] = [
+const CHROMIUM_FLAGS: [&str; 11] = [
     "--headless",
     "--disable-gpu",
     "--disable-quic",
@@ -37,6 +37,10 @@ const CHROMIUM_FLAGS: [&str; 9] = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-extensions",
+    // Even a headless browser prepares its toolbars and a spare process, which takes as long as a short test.
+    "--disable-features=InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,\
+     WebUIOmniboxAimPopup,WebUIOmniboxPopup,WebUIReloadButton",
     // Containers often have too little shared memory for a browser.
     "--disable-dev-shm-usage",
     // The browser quits when this pipe closes, so it cannot outlive its driver.

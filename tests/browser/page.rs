@@ -9,7 +9,9 @@ use std::sync::LazyLock;
 
 pub const MODEL: &str = "textarea[aria-label=Model]";
 
-static SITE: LazyLock<Site> = LazyLock::new(|| Site::new("dist"));
+/// It is not kept for use offline, as on a host without HTTPS, which saves a third of a test. A `Host` is.
+static SITE: LazyLock<Site> =
+    LazyLock::new(|| Site::with_script("dist", "delete Navigator.prototype.serviceWorker"));
 
 pub fn home() -> String {
     SITE.url()
