@@ -90,6 +90,9 @@ fn labs(site: &Site) {
         if lab == "cosine" {
             row("    the posterior follows the noise", user(&browser, "refit('[data-block=following]')"));
         }
+        if lab == "model-selection" {
+            row("    the evidence of all four models", user(&browser, "runs.get('evidence')"));
+        }
         longest_task(&browser);
     }
 }

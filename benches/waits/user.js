@@ -14,6 +14,9 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 const longTasks = [];
 new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
 
+/** The time that each block's last button took, which is never under 400 ms. */
+const runs = new Map();
+
 /** When the first fit was shown, since 1970 and since the page was asked for. */
 const firstFit = new Promise((resolve) => {
   const check = () => root().dataset.fit === "done" && resolve([Date.now(), performance.now()]);
@@ -73,8 +76,8 @@ async function playBlock(idx) {
   } else {
     const starters = /^(Run(?! longer| again)|Nested sampling|Short ann|Global search|Fit )/;
     for (const button of buttons(block.matches(".reveal") ? /./ : starters, block)) {
-      button.click();
-      await settle();
+      const ms = await time(() => (button.click(), settle()));
+      runs.set(block.dataset.block, ms);
     }
   }
   await painted();
@@ -139,4 +142,4 @@ async function exportAll() {
   return times;
 }
 
-Object.assign(window, { user: { firstFit, longestTask, playBlock, drag, refit, widenCorner, exportAll } });
+Object.assign(window, { user: { firstFit, longestTask, runs, playBlock, drag, refit, widenCorner, exportAll } });

@@ -34,8 +34,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use transform::Transform;
 
-/// A machine of this `Graph::volume` takes up to about 40 ms to make in a page.
-const LIGHT_VOLUME: f64 = 7e6;
+/// A machine of this `Graph::volume` takes up to about 20 ms to make in a page.
+const LIGHT_VOLUME: f64 = 4e6;
 
 pub struct Model {
     pub text: String,

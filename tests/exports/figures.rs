@@ -245,3 +245,18 @@ fn the_terms_of_a_rate_are_drawn_in_counts_per_bin() {
     let totals = ["ramp", "Best fit"].map(|title| series(&figure, title)[1].iter().sum::<f64>());
     assert_close(&totals, [50.0, 100.0], 1e-9);
 }
+
+#[test]
+fn a_slow_model_on_many_rows_shows_some_residuals_and_says_so() {
+    let x = grid(1.0, 2.0, 30_000);
+    let y: Vec<f64> = x.iter().map(|x| x.powi(3) + 0.5 * x).collect();
+    let text = "a ~ uniform(0, 5)\nf(u) = u^a\ny ~ normal(3 * integrate(f, 0, x), 0.5)";
+    let figure = fitted_at(text, &spec(text, &[("x", &x), ("y", &y)]).tables, &[2.0]);
+    let titles: Vec<String> = figure.sheets().into_iter().map(|sheet| sheet.title).collect();
+    let title =
+        titles.iter().find(|title| title.starts_with("Residual / σ, 1 in ")).expect("thinned residuals");
+    let stride: usize = title.rsplit(' ').next().unwrap().parse().unwrap();
+    let residuals = series(&figure, title).swap_remove(2);
+    let shown: Vec<f64> = residuals.into_iter().filter(|residual| !residual.is_nan()).collect();
+    assert_close(&shown, x.iter().copied().step_by(stride), 1e-6);
+}
