@@ -52,7 +52,8 @@ const FIND_BUTTON: &str = r#"
         (button) => name(button) === arguments[0] && button.checkVisibility() && !button.matches(":disabled"));
 "#;
 
-const WATCH_CLICK: &str = "window.isMissed = true; arguments[0].addEventListener('click', () => window.isMissed = false, { once: true })";
+/// A driver chooses an option without aiming at it.
+const WATCH_CLICK: &str = "window.isMissed = !arguments[0].matches('option'); arguments[0].addEventListener('click', () => window.isMissed = false, { once: true })";
 
 /// Yew spreads a long render over several timers, so this waits for one that nothing holds up.
 const AFTER_CLICK: &str = "(async () => {
@@ -155,6 +156,8 @@ impl Browser {
     /// Goes to `url`. As in the address bar, a change after the `#` alone does not reload the page.
     pub fn open(&self, url: &str) {
         self.must(&format!("open {url}"), self.client.goto(url));
+        // WebKit's driver may answer while a long page is still being read.
+        self.wait_until("document.readyState === 'complete'");
     }
 
     /// Firefox's driver would make it a forced reload, which goes round the service worker.
@@ -206,20 +209,23 @@ impl Browser {
         self.retry(&format!("click the button {name:?}"), || {
             let found = self.attempt(self.client.execute(FIND_BUTTON, vec![name.into()]))?;
             let id = found[ELEMENT_KEY].as_str().ok_or("no visible, enabled button has that name")?;
-            let button = Element::from_element_id(self.client.clone(), ElementRef::from(id.to_owned()));
-            self.attempt(self.client.execute(WATCH_CLICK, vec![json!(button)]))?;
-            self.attempt(self.click_in_view(button))?;
-            // The page may move between the driver's aim and its click. One that is left has no answer.
-            match self.attempt(self.evaluate(AFTER_CLICK)) {
-                Ok(Value::Bool(true)) => Err("the click missed".into()),
-                _ => Ok(()),
-            }
+            self.hit(Element::from_element_id(self.client.clone(), ElementRef::from(id.to_owned())))
         });
     }
 
     /// Clicks the first element that matches `css`.
     pub fn click(&self, css: &str) {
-        self.with_element("click", css, async |element| self.click_in_view(element).await);
+        self.retry(&format!("click {css}"), || self.hit(self.attempt(self.client.find(Locator::Css(css)))?));
+    }
+
+    fn hit(&self, element: Element) -> Result<(), String> {
+        self.attempt(self.client.execute(WATCH_CLICK, vec![json!(element)]))?;
+        self.attempt(self.click_in_view(element))?;
+        // The page may move between the driver's aim and its click. One that is left has no answer.
+        match self.attempt(self.evaluate(AFTER_CLICK)) {
+            Ok(Value::Bool(true)) => Err("the click missed".into()),
+            _ => Ok(()),
+        }
     }
 
     /// Replaces a field's value at a stroke, as pasting would, and fires `input` and `change`.
@@ -278,13 +284,10 @@ impl Browser {
         self.eval("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
     }
 
-    /// Firefox may undo a scroll that comes hard on the heels of another.
+    /// After a click, Firefox may hold the page where it is until the mouse moves.
     pub fn scroll_to_top(&self) {
-        self.retry("scroll to the top", || {
-            self.eval("scrollTo(0, 0)");
-            self.await_frame();
-            if self.eval("scrollY") == 0 { Ok(()) } else { Err("the page scrolled back".into()) }
-        });
+        self.mouse_to((1.0, 1.0));
+        self.wait_until("scrollTo(0, 0), scrollY === 0");
     }
 
     /// Waits for a JavaScript expression to be truthy. One that throws counts as not yet true.
