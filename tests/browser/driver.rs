@@ -302,6 +302,7 @@ impl Browser {
 
     /// Clicks the button of this name and returns the content of the file that it saves.
     pub fn download(&self, button: &str) -> Vec<u8> {
+        let height = self.eval("innerHeight");
         self.click_button(button);
         let path = self.retry(&format!("download from {button:?}"), || {
             let entries = fs::read_dir(&self.downloads).expect("the download folder");
@@ -319,6 +320,7 @@ impl Browser {
         });
         let bytes = fs::read(&path).expect("the downloaded file");
         fs::remove_file(&path).expect("an empty folder for the next download");
+        self.regain_height(&height);
         bytes
     }
 
