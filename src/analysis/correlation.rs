@@ -25,7 +25,7 @@ impl Likeness {
     pub fn of(observations: &Observations, best: &[f64]) -> Option<Self> {
         let residuals = super::curves::residuals(observations, best);
         let correlation = neighbour_correlation(&residuals).filter(|_| residuals.len() >= 10)?;
-        let fresh: Vec<f64> = residuals.windows(2).map(|pair| pair[1] - correlation * pair[0]).collect();
+        let fresh: Vec<f64> = residuals.array_windows().map(|&[a, b]| b - correlation * a).collect();
         let (n_rows, is_sequential) = (residuals.len() as f64, observations.is_sequential());
         Some(Self { correlation, left_over: neighbour_correlation(&fresh)?, n_rows, is_sequential })
     }

@@ -159,7 +159,7 @@ impl Curves {
         let histogram = Histogram::of(observations).rebinned(&observations.values, bin_width);
         let line =
             histogram.expected(observations).map(|expected| Tracer(RefCell::new(Box::new(expected)), 0.0));
-        let grid: Vec<f64> = histogram.edges.windows(2).map(|pair| f64::midpoint(pair[0], pair[1])).collect();
+        let grid: Vec<f64> = histogram.edges.array_windows().map(|&[a, b]| f64::midpoint(a, b)).collect();
         // Only a Poisson process has a rate that is written as a sum of terms.
         let is_process = matches!(observations.likelihood.family, Family::Process);
         let column = model

@@ -156,7 +156,7 @@ impl Table {
         let width = block.iter().map(Vec::len).max().unwrap_or(0);
         for (offset, column) in self.columns[left..][..width].iter_mut().enumerate() {
             let cells: Vec<&str> =
-                block.iter().map(|row| row.get(offset).map_or("", |text| text.trim())).collect();
+                block.iter().map(|row| row.get(offset).map_or_default(|text| text.trim())).collect();
             column.values.overwrite(top, &cells)?;
         }
         Ok(())

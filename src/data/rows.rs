@@ -38,7 +38,7 @@ impl Row<'_> {
     }
 
     pub fn cell(&self, index: usize) -> &str {
-        self.fields.get(index).map_or("", tidy)
+        self.fields.get(index).map_or_default(tidy)
     }
 
     pub fn n_values(&self) -> usize {

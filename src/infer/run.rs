@@ -131,7 +131,7 @@ impl Stage {
 }
 
 /// A method never returns unless it fails: it waits in `Run::deliver` to be extended.
-pub(super) type Endless = Result<std::convert::Infallible, Failure>;
+pub(super) type Endless = Result<!, Failure>;
 
 /// A method's view of its run.
 pub struct Run {

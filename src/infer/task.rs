@@ -37,7 +37,7 @@ impl Skill {
 }
 
 fn pack(value: &impl Serialize) -> ByteBuf {
-    postcard::to_stdvec(value).expect("tasks and their outputs are plain data").into()
+    postcard::to_vec(value).expect("tasks and their outputs are plain data").into()
 }
 
 pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> T {

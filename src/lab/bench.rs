@@ -66,7 +66,7 @@ impl Bench {
     /// The number as text, or the id of the choice.
     pub fn knob(&self, name: &str) -> String {
         let set = self.work.now.knobs.get(name).filter(|_| !self.is_untouched);
-        self.lab.knob(name).map_or("", |knob| knob.value(set)).to_owned()
+        self.lab.knob(name).map_or_default(|knob| knob.value(set)).to_owned()
     }
 
     /// Puts in what each `{name}` stands for.

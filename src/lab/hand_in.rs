@@ -53,7 +53,7 @@ struct Header {
 
 impl Stamp {
     pub fn when(&self) -> String {
-        self.time.get(..16).map_or_else(String::new, |minute| minute.replace('T', " ") + " UTC")
+        self.time.get(..16).map_or_default(|minute| minute.replace('T', " ") + " UTC")
     }
 }
 

@@ -93,7 +93,7 @@ pub fn leaks(lab: &Lab, question: &str, questions: &[String]) -> Vec<usize> {
 /// The text of a lab's file. None if it does not start as one does, with front matter that names a format.
 pub fn from_file(bytes: &[u8]) -> Option<Result<String, String>> {
     let length = bytes.len();
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
+    let bytes = bytes.trim_prefix("\u{feff}".as_bytes()).trim_ascii_start();
     let mut lines = bytes.strip_prefix(b"---")?.split(|byte| b"\r\n".contains(byte)).skip(1);
     lines
         .find(|line| line.starts_with(b"format:") || line.starts_with(b"---"))

@@ -135,7 +135,7 @@ impl Model {
                 let op = if op == Op::Sub { Op::Add } else { op };
                 let mut flattened = |arg: Node| match terms_of.get(&arg) {
                     Some((inner, _)) if *inner == op => {
-                        terms_of.remove(&arg).map_or(Vec::new(), |(_, terms)| terms)
+                        terms_of.remove(&arg).map_or_default(|(_, terms)| terms)
                     }
                     _ => vec![arg],
                 };

@@ -71,7 +71,7 @@ pub fn figure(film: &Film, shot: Shot) -> Figure {
 fn bands(betas: &[f64]) -> Vec<(Range<usize>, usize)> {
     let (n, third) = (betas.len(), |count: usize| 1 + (betas.len() - 2) * count / 3);
     let edges = [0, 1, third(1), third(2), n - 1, n];
-    edges.windows(2).map(|pair| pair[0]..pair[1]).zip(HEAT).filter(|band| !band.0.is_empty()).collect()
+    edges.array_windows().map(|&[a, b]| a..b).zip(HEAT).filter(|band| !band.0.is_empty()).collect()
 }
 
 /// Names a run of rungs.

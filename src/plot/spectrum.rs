@@ -27,7 +27,7 @@ impl Trace {
     }
 
     fn centres(&self) -> Vec<f64> {
-        self.edges.windows(2).map(|bin| bin[0].midpoint(bin[1])).collect()
+        self.edges.array_windows().map(|&[a, b]| a.midpoint(b)).collect()
     }
 
     fn steps(&self, is_filled: bool, colour: usize) -> Layer {

@@ -107,7 +107,7 @@ fn rank<'f>(
     for ((idx, findings, _), standing) in
         ranked.iter().zip(standings(&ranked.iter().map(|found| found.2).collect::<Vec<_>>()))
     {
-        models[*idx].standing = Some(standing).filter(|_| ranked.len() > 1);
+        models[*idx].standing = (ranked.len() > 1).then_some(standing);
         let pair = loo_of(findings)
             .zip(best_loo.as_ref())
             .filter(|(own, best)| own.pointwise().len() == best.pointwise().len());

@@ -149,8 +149,7 @@ impl Report {
         };
         let mut rng = random::stream(spec.settings.seed, &[1]);
         let arranged = sample.as_ref().map(|sample| modes::arrange(model, sample));
-        let picks =
-            arranged.as_ref().map_or(Vec::new(), |arranged| arranged.sample.pick(N_CHECKED, &mut rng));
+        let picks = arranged.as_ref().map_or_default(|arranged| arranged.sample.pick(N_CHECKED, &mut rng));
         let mut shown = Points::new(n_parameters);
         if let Some((sample, arranged)) = sample.as_ref().zip(arranged.as_ref()) {
             picks.iter().for_each(|&idx| shown.push(&arranged.sample.draw(idx, n_parameters)));

@@ -29,7 +29,7 @@ impl Host for Threads {
 
     fn delegate(&self, helper: usize, jobs: Vec<Job>) -> LocalBoxFuture<'static, Done> {
         let (sender, receiver) = oneshot::channel();
-        let jobs = postcard::to_stdvec(&jobs).expect("jobs are plain data");
+        let jobs = postcard::to_vec(&jobs).expect("jobs are plain data");
         self.helpers[helper].send((jobs, sender)).expect("a helper lives as long as its run");
         receiver.map(|done| done.expect("a helper answers every order")).boxed_local()
     }

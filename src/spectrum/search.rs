@@ -29,7 +29,7 @@ pub fn search(counts: &[u32], rule: &Rule) -> Survey {
     let widths = bumps::widths(&sums);
     let measured = Resolution::through(&widths, counts.len());
     let resolution = measured.unwrap_or(Resolution::typical(counts.len()));
-    let mut places = measured.map_or(Vec::new(), |resolution| along(&sums, &resolution));
+    let mut places = measured.map_or_default(|resolution| along(&sums, &resolution));
     let maxima = match *rule {
         Rule::Automatic => None,
         Rule::Plain { height, spacing } => Some(plain(counts, height, spacing)),

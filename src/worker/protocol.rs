@@ -99,7 +99,7 @@ pub struct Parcel {
 
 /// Postcard's bytes mean nothing to another build, so the build id travels outside them.
 pub fn pack(message: &impl Serialize) -> Parcel {
-    let bytes = Uint8Array::from(&postcard::to_stdvec(message).expect("messages are plain data")[..]);
+    let bytes = Uint8Array::from(&postcard::to_vec(message).expect("messages are plain data")[..]);
     Parcel { message: Array::of2(&BUILD.into(), &bytes), moved: Array::of1(&bytes.buffer()) }
 }
 

@@ -38,7 +38,7 @@ async fn read<T: DeserializeOwned>(wish: Wish, bytes: &[u8]) -> Result<T, String
     let reading = async {
         let mut line = Line::new(protocol::start(&protocol::url_of("workbook")))?;
         line.hear::<()>().await.map_err(|_| Mishap::NotLoaded)?;
-        let wish = postcard::to_stdvec(&wish).expect("a wish is plain data");
+        let wish = postcard::to_vec(&wish).expect("a wish is plain data");
         let [wish, file] = [&wish, bytes].map(Uint8Array::from);
         post(&line.worker, &Array::of2(&wish, &file), &Array::of1(&file.buffer()));
         line.hear_last().await

@@ -335,6 +335,7 @@ impl Browser {
     }
 
     /// WebDriver scrolls an element only to the edge, where a sticky bar may cover it. The next try has it clear.
+    #[expect(clippy::result_large_err, reason = "the error is fantoccini's")]
     async fn click_in_view(&self, element: Element) -> Result<(), CmdError> {
         let clicked = element.click().await;
         if clicked.is_err() {
@@ -345,6 +346,7 @@ impl Browser {
         clicked
     }
 
+    #[expect(clippy::result_large_err, reason = "the error is fantoccini's")]
     async fn evaluate(&self, expression: &str) -> Result<Value, CmdError> {
         self.client.execute(&format!("return ({expression});"), Vec::new()).await
     }

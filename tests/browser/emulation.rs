@@ -97,6 +97,7 @@ impl Browser {
         self.must("read the console", self.read_errors())
     }
 
+    #[expect(clippy::result_large_err, reason = "the error is fantoccini's")]
     pub(super) async fn read_errors(&self) -> Result<Vec<String>, fantoccini::error::CmdError> {
         if self.engine != Engine::Chromium {
             let noted = self.evaluate("JSON.parse(sessionStorage.errors ?? '[]')").await?;

@@ -73,7 +73,7 @@ fn a_film_is_bounded_and_says_why_there_is_none() {
     let (problem, _) = bump();
     let options = [("walkers", "2000"), ("burn-in", "1000000"), ("start-from", "prior")];
     let long = film(&with(&problem, "ensemble", 1, &options)).unwrap();
-    assert!(long.is_cut_short && postcard::to_stdvec(&long).unwrap().len() < 9 * Film::MAX_VALUES);
+    assert!(long.is_cut_short && postcard::to_vec(&long).unwrap().len() < 9 * Film::MAX_VALUES);
     assert!(film(&problem).unwrap_err().contains("can be animated"));
     let fixed = spec("y ~ normal(0, 1)", &[("y", &[1.0])]);
     assert!(film(&with(&fixed, "nested", 1, &[])).unwrap_err().contains("no parameters"));

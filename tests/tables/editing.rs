@@ -141,7 +141,7 @@ fn computed_columns_follow_edits_and_travel_in_links() {
 
     let project = Project { tables: vec![edited.clone()], ..Project::default() };
     let linked = Project::from_link(&project.to_link("")).unwrap().unwrap();
-    let sent: Dataset = postcard::from_bytes(&postcard::to_stdvec(&edited).unwrap()).unwrap();
+    let sent: Dataset = postcard::from_bytes(&postcard::to_vec(&edited).unwrap()).unwrap();
     assert_eq!([shown(&linked.tables[0]), shown(&sent)], [shown(&edited), shown(&edited)]);
 
     let mut replacement = dataset("T\n5\n");

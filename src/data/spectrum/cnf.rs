@@ -26,8 +26,8 @@ fn matches(bytes: &[u8]) -> bool {
 /// The file from the start of each section with this id.
 fn sections(bytes: &[u8], id: u32) -> impl Iterator<Item = &[u8]> {
     const MAX_ENTRIES: usize = 2048;
-    let entries = bytes.get(0x70..).unwrap_or_default().chunks_exact(ENTRY_BYTES).take(MAX_ENTRIES);
-    let entries = entries.take_while(|entry| u32_at(entry, 0) != Some(0));
+    let entries = bytes.get(0x70..).unwrap_or_default().as_chunks::<ENTRY_BYTES>().0.iter().take(MAX_ENTRIES);
+    let entries = entries.map(|entry| &entry[..]).take_while(|entry| u32_at(entry, 0) != Some(0));
     let start = |entry| u32_at(entry, 10).and_then(|at| bytes.get(at as usize..)).unwrap_or_default();
     entries.filter(move |entry| u32_at(entry, 0) == Some(id)).map(start)
 }

@@ -125,7 +125,7 @@ fn table(file: &str) -> Result<Reading, ReadError> {
 /// The channels and counts of a printout whose rows hold a channel's number and the next several counts.
 fn unfold(columns: &[Numbers]) -> Option<[Vec<f64>; 2]> {
     let (starts, across) = columns.split_first().filter(|(_, across)| across.len() >= 4)?;
-    if !starts.values.windows(2).all(|pair| pair[1] == pair[0] + across.len() as f64) {
+    if !starts.values.array_windows().all(|&[a, b]| b == a + across.len() as f64) {
         return None;
     }
     let row = |row| across.iter().map(move |column| column.values[row]);
@@ -151,7 +151,7 @@ impl Numbers<'_> {
 
     fn is_index(&self) -> bool {
         let first = self.values[0];
-        first >= 0.0 && self.is_whole() && self.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+        first >= 0.0 && self.is_whole() && self.values.array_windows().all(|&[a, b]| b == a + 1.0)
     }
 
     /// Rounding may leave neighbours equal.

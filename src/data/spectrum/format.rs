@@ -43,7 +43,7 @@ pub struct File<'a> {
 impl<'a> File<'a> {
     fn new(bytes: &'a [u8], name: &'a str) -> Self {
         let top = decode(&bytes[..bytes.len().min(1 << 14)]).map(|(text, _)| text).unwrap_or_default();
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let extension = name.rsplit_once('.').map_or_default(|(_, extension)| extension);
         Self { bytes, head: text::trim(&top).to_owned(), extension }
     }
 

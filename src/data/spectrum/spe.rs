@@ -46,7 +46,7 @@ fn read(file: &str, found: &mut Found) -> Result<(), ReadError> {
     }
     let mut times = block(file, "MEAS_TIM").flat_map(|(_, line)| text::decimals(line));
     let spectrum = Spectrum {
-        name: block(file, "SPEC_ID").next().map_or("", |(_, line)| line).to_owned(),
+        name: block(file, "SPEC_ID").next().map_or_default(|(_, line)| line).to_owned(),
         times: Times { live: times.next(), real: times.next() },
         calibration: calibration(file),
         first_channel: first as u32,

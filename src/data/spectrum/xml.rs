@@ -77,7 +77,7 @@ impl Element {
     /// Empty if there is none. Instruments vary its case.
     pub fn attribute(&self, name: &str) -> &str {
         let found = self.attributes.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
-        found.map_or("", |(_, value)| value.trim())
+        found.map_or_default(|(_, value)| value.trim())
     }
 
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {

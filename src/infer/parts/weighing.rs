@@ -295,8 +295,10 @@ impl Weighing {
     }
 
     async fn census(&self, run: &mut Run) -> Option<Census> {
-        let fitted =
-            Some(&self.proposal.fitted).filter(|fitted| self.thinning == 1 && fitted.weights.len() > 1)?;
+        let fitted = &self.proposal.fitted;
+        if self.thinning > 1 || fitted.weights.len() == 1 {
+            return None;
+        }
         Some(Census::new(run, fitted, &self.survey, &self.weighed).await)
     }
 
@@ -332,7 +334,7 @@ impl Weighing {
             "Tempered exploration from the prior, then {n_draws} importance draws from a mixture of {n_components}."
         );
         Outcome {
-            evidence: Some(self.weighed.evidence(proposal.offset)).filter(|_| sample.n_draws() > 0),
+            evidence: (sample.n_draws() > 0).then(|| self.weighed.evidence(proposal.offset)),
             sample: Some(sample).filter(|sample| sample.n_draws() > 0),
             peak: Some(self.survey.peak(&mut run.target)),
             details: Details { route, pareto_k: Some(pareto_k), ..Details::default() },

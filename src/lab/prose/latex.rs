@@ -109,8 +109,8 @@ fn element(tag: &str) -> Option<Element> {
     let (name, attributes) = tag.split_once(' ').unwrap_or((tag, ""));
     let mut element = Element::new(TAGS.into_iter().find(|known| *known == name)?);
     let pieces: Vec<&str> = attributes.split('"').collect();
-    for pair in pieces.chunks_exact(2) {
-        let (name, value) = (pair[0].trim().trim_end_matches('='), pair[1]);
+    for &[name, value] in pieces.as_chunks().0 {
+        let name = name.trim().trim_end_matches('=');
         if let Some(name) = ATTRIBUTES.into_iter().find(|known| *known == name) {
             element = element.with(name, value);
         } else if name == "class" && value.contains("menv-align") {

@@ -14,5 +14,5 @@ pub fn tick(values: &[f64]) -> Option<f64> {
     let n = some.len();
     some.sort_unstable_by(f64::total_cmp);
     some.dedup();
-    some.windows(2).map(|pair| pair[1] - pair[0]).min_by(f64::total_cmp).filter(|_| 4 * some.len() < 3 * n)
+    some.array_windows().map(|&[a, b]| b - a).min_by(f64::total_cmp).filter(|_| 4 * some.len() < 3 * n)
 }

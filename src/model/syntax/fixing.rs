@@ -72,7 +72,7 @@ pub fn fixed(text: &str) -> Vec<Fixed> {
                 let declared = prior_of(&statements, hold.name.text)?.right_side;
                 let prior = on_one_line(declared.of(text));
                 let before = &text[..hold.left_side.start];
-                let start = before.strip_suffix('\n').unwrap_or(before).len();
+                let start = before.trim_suffix('\n').len();
                 let span = Span { start, end: hold.value.span.end };
                 (format!("{}[{label}]", hold.name.text), &hold.value, prior, declared, (span, ""))
             }

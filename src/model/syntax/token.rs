@@ -93,9 +93,7 @@ fn next_token(rest: &str, first: char) -> (TokenKind, usize) {
             let end = rest[1..].find([first, '\n', '\r']).filter(|&end| rest[1 + end..].starts_with(first));
             end.map_or((TokenKind::Unknown, 1), |end| (TokenKind::Quoted, end + 2))
         }
-        _ if starts_with_digit(rest.strip_prefix('.').unwrap_or(rest)) => {
-            (TokenKind::Number, number_length(rest))
-        }
+        _ if starts_with_digit(rest.trim_prefix('.')) => (TokenKind::Number, number_length(rest)),
         _ if starts_name(first) => (TokenKind::Name, name_length(rest)),
         _ => SYMBOLS
             .iter()
@@ -124,7 +122,7 @@ fn number_length(rest: &str) -> usize {
         end = digits_from(end + 1);
     }
     if let Some(exponent) = rest[end..].strip_prefix(['e', 'E']) {
-        let unsigned = exponent.strip_prefix(['+', '-', '−']).unwrap_or(exponent);
+        let unsigned = exponent.trim_prefix(['+', '-', '−']);
         let start = rest.len() - unsigned.len();
         if digits_from(start) > start {
             end = digits_from(start);

@@ -23,7 +23,7 @@ impl Part {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self.values()).expect("cells are plain data")
+        postcard::to_vec(self.values()).expect("cells are plain data")
     }
 }
 

@@ -79,7 +79,7 @@ fn wave(script: &mut Script, template: &Template, scales: &Scales, origin: f64) 
 /// steps from row to row give its period away, and noise only makes that seem shorter.
 fn shortest_period(scales: &Scales) -> f64 {
     let y: Vec<f64> = scales.points.iter().map(|point| point[1]).collect();
-    let steps: Vec<f64> = y.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let steps: Vec<f64> = y.array_windows().map(|&[a, b]| b - a).collect();
     let apparent =
         std::f64::consts::TAU * scales.spacing * mean_and_sd(&y, None).1 / mean_and_sd(&steps, None).1;
     (apparent / 10.0).min(scales.width / 200.0).max(2.0 * scales.spacing)

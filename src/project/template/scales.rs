@@ -47,7 +47,7 @@ impl Scales {
         };
         let width = first_size([x.1 - x.0, x.1.abs()]);
         let gaps: Vec<f64> =
-            points.windows(2).map(|pair| pair[1][0] - pair[0][0]).filter(|&gap| gap > 0.0).collect();
+            points.array_windows().map(|&[a, b]| b[0] - a[0]).filter(|&gap| gap > 0.0).collect();
         Ok(Self {
             spacing: first_size([Sorted::new(&gaps, None).quantile(0.5), width]),
             height: first_size([y.1 - y.0 + 2.0 * error, y.1.abs()]),

@@ -36,7 +36,7 @@ impl Script {
         let units =
             [&template.y, &template.x].map(|name| Some(unit(&table.column(name)?.heading)?.to_owned()));
         let [in_y, in_x] =
-            units.each_ref().map(|unit| unit.as_ref().map_or(String::new(), |unit| format!(", in {unit}")));
+            units.each_ref().map(|unit| unit.as_ref().map_or_default(|unit| format!(", in {unit}")));
         let mut script = Self {
             x: template.x.clone(),
             in_x,

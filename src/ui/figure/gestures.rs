@@ -176,7 +176,7 @@ impl Surface {
             Some(_) => "A click",
         };
         let effect = if pick.is_left_out { "takes it back" } else { "leaves it out" };
-        let offer = self.onpick.as_ref().map_or(String::new(), |_| format!(" {gesture} {effect}."));
+        let offer = self.onpick.as_ref().map_or_default(|_| format!(" {gesture} {effect}."));
         let lift = match (&self.onpoint, touching.pointer) {
             (Some(_), Some(_)) if pick.panel == 0 => " Drag it up or down.",
             (Some(_), None) => " Shift with up or down moves it.",

@@ -29,7 +29,7 @@ pub fn BackgroundFields(desk: &Desk) -> Html {
         let background = offered[idx].clone();
         Action::step(|study| study.background = background)
     });
-    let toggle = desk.act(|_| Action::step(|study| study.subtracts = !study.subtracts));
+    let toggle = desk.act(|_| Action::step(|study| study.subtracts.toggle()));
     html! {
         <div class="background">
             <div class="card-head">

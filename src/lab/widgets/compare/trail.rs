@@ -33,7 +33,7 @@ impl Compare {
         unmoved.now.knobs.remove(knob);
         let specs = self.specs("", &bench.with(Rc::new(unmoved)))?;
         let texts: Vec<&String> = specs.iter().map(|spec| &spec.text).collect();
-        let bytes = postcard::to_stdvec(&(&specs[0], texts)).expect("specs are plain data");
+        let bytes = postcard::to_vec(&(&specs[0], texts)).expect("specs are plain data");
         // Should a release hash differently, the trail only starts afresh.
         let basis = BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes);
         let place = bench.number(knob)?;

@@ -138,7 +138,7 @@ fn Columns(ColumnsProps { file_name, opened, wanted, ondone }: &ColumnsProps) ->
         html! {
             <label>
                 <span><code>{ &column.name }</code>if column.heading != column.name { { format!(" {}", column.heading) } }</span>
-                { select(&format!("column-{}", column.name), options, picks.get(idx).map_or("", String::as_str), onchoose) }
+                { select(&format!("column-{}", column.name), options, picks.get(idx).map_or_default(String::as_str), onchoose) }
             </label>
         }
     };

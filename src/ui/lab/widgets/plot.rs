@@ -63,7 +63,7 @@ pub fn Plot(props: &WidgetProps) -> Html {
     });
     desk.shelf.put(name, {
         let scene = scene.clone();
-        move || (*scene).as_ref().map_or(Vec::new(), |scene| exhibits(scene))
+        move || (*scene).as_ref().map_or_default(|scene| exhibits(scene))
     });
 
     let knobs = html! { <Knobs desk={desk.clone()} names={plot.knobs.clone()} /> };

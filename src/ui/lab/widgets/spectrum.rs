@@ -33,7 +33,7 @@ pub fn Spectrum(props: &WidgetProps) -> Html {
     });
     desk.shelf.put(name, {
         let (survey, view) = (survey.clone(), widget.view);
-        move || survey.as_ref().map_or(Vec::new(), |survey| exhibits(survey, view))
+        move || survey.as_ref().map_or_default(|survey| exhibits(survey, view))
     });
 
     let knobs = html! { <Knobs desk={desk.clone()} names={widget.knobs.clone()} /> };

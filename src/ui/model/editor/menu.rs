@@ -50,7 +50,7 @@ impl Menu {
     }
 
     fn place(&self) -> Option<usize> {
-        if let Offer::At(place) = *self.offer { Some(place).filter(|_| self.is_open()) } else { None }
+        if let Offer::At(place) = *self.offer { self.is_open().then_some(place) } else { None }
     }
 
     /// The one that Tab would take.

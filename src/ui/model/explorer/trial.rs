@@ -62,7 +62,7 @@ pub fn Trial(TrialProps { bench: Bench { state, check, dispatch }, fitted, moved
 
     let values = exploration
         .as_ref()
-        .map_or(Vec::new(), |found| found.values(&[moved, &best, &state.project.settings.start]));
+        .map_or_default(|found| found.values(&[moved, &best, &state.project.settings.start]));
     let named = exploration.as_ref().map(|found| explore::by_name(&found.model, &values));
     let text = check.as_ref().map_or("", |check| &check.text);
     let estimate = |parameter: &Parameter| {

@@ -137,7 +137,7 @@ async fn read(
 
 fn copy(file_name: &str, text: &str) -> Result<Copy, String> {
     let lab = Lab::parse(text).map_err(|mistakes| {
-        mistakes.first().map_or_else(String::new, |first| format!("This lab has a mistake. {first}"))
+        mistakes.first().map_or_default(|first| format!("This lab has a mistake. {first}"))
     })?;
     Ok(Copy { label: format!("{} ({file_name})", lab.title), lab: Rc::new(lab) })
 }

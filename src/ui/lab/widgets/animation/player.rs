@@ -115,7 +115,7 @@ pub fn Player(PlayerProps { desk, name, film, is_on_screen, is_current }: &Playe
                 { picker("Across", names(), &film.names[shot.axes[0]], |viewing, name| viewing.axes[0] = Some(name)) }
                 { picker("Up", names(), &film.names[shot.axes[1]], |viewing, name| viewing.axes[1] = Some(name)) }
                 if !film.betas.is_empty() {
-                    { picker("Temperature", rungs, &shot.rung.map_or(String::new(), |rung| rung.to_string()), |viewing, rung| viewing.rung = rung.parse().ok()) }
+                    { picker("Temperature", rungs, &shot.rung.map_or_default(|rung| rung.to_string()), |viewing, rung| viewing.rung = rung.parse().ok()) }
                 }
                 <span class="toggles" title="Zoom in as the points gather">
                     { toggle("Follow", shot.follows, press(|viewing, _| viewing.follows = !viewing.follows)) }
