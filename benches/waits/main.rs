@@ -91,7 +91,7 @@ fn labs(site: &Site) {
             row("    the posterior follows the noise", user(&browser, "refit('[data-block=following]')"));
         }
         if lab == "model-selection" {
-            row("    the evidence of all four models", user(&browser, "runs.get('evidence')"));
+            row("    fitting all four models", user(&browser, "runs.get('best')"));
         }
         longest_task(&browser);
     }

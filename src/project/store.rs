@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub const FORMAT_VERSION: u32 = 1;
 /// The release, and a digest of the numbers that it gives. When those change, a test in tests/browser/links.rs
 /// fails and names the new digest.
-pub const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "+", "6af1e000");
+pub const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "+", "97ee57ce");
 /// A longer name of an engine is not one that Credence wrote.
 const MAX_ENGINE_NAME: usize = 40;
 /// Longer links are refused by some browsers, or cut by mail and chat programs.
