@@ -34,6 +34,7 @@ jobs:
         with:
           path: ~/.cache/credence
           key: tools-${{ runner.os }}-${{ hashFiles('scripts/common.sh', 'Cargo.lock') }}
+      - run: rustup update stable
       - run: scripts/release
       - uses: actions/upload-pages-artifact@v3
         with:

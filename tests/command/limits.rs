@@ -168,39 +168,57 @@ fn models_and_settings_past_a_limit_are_refused_within_the_caps() {
     }
 }
 
-/// The command opens none of these, so the test runs itself again under the caps.
+/// What opening some text in this way says of it.
+fn verdict(way: &str, text: &str) -> String {
+    let weight = |is_light: bool| if is_light { "light" } else { "heavy" }.to_owned();
+    match way {
+        "unasked project" => weight(Project::from_light_code(text).is_some()),
+        "unasked lab" => weight(publish::is_light(&publish::from_code(text).unwrap())),
+        "project" => Project::from_code(text).unwrap_err(),
+        "lab" => publish::from_code(text).unwrap_err(),
+        _ => HandIn::read(&mut text.as_bytes()).err().unwrap(),
+    }
+}
+
+/// The command opens none of these, so for each the test runs itself again under the caps.
 #[test]
 fn links_and_hand_ins_past_a_limit_are_found_out_within_the_caps() {
-    const IS_CAPPED: &str = "CREDENCE_TEST_IS_CAPPED";
-    if std::env::var_os(IS_CAPPED).is_none() {
-        let name = "limits::links_and_hand_ins_past_a_limit_are_found_out_within_the_caps";
-        let mut again = capped(std::env::current_exe().unwrap());
-        let Output { status, stdout, .. } =
-            again.args(["--exact", name]).env(IS_CAPPED, "1").output().unwrap();
-        let report = String::from_utf8_lossy(&stdout);
-        return assert!(report.contains("ok. 1 passed"), "{status}: {report}");
+    const WAY: &str = "CREDENCE_TEST_WAY";
+    if let Ok(way) = std::env::var(WAY) {
+        return println!("verdict: {}", verdict(&way, &std::fs::read_to_string("input").unwrap()));
     }
+    let folder = tempfile::tempdir().unwrap();
+    let expect = |name: &str, way: &str, text: &str, reason: &str| {
+        std::fs::write(folder.path().join("input"), text).unwrap();
+        let test = "limits::links_and_hand_ins_past_a_limit_are_found_out_within_the_caps";
+        let mut again = capped(std::env::current_exe().unwrap());
+        again.args(["--exact", "--nocapture", test]).env(WAY, way).current_dir(&folder);
+        let Output { status, stdout, .. } = again.output().unwrap();
+        let report = String::from_utf8_lossy(&stdout);
+        let said = report.split_once("verdict: ").map_or_default(|(_, said)| said);
+        assert!(status.success() && said.contains(reason), "{name}: {status}: {report}");
+    };
     for (name, code) in heavy::projects() {
-        assert!(Project::from_light_code(&code).is_none(), "{name}");
+        expect(name, "unasked project", &code, "heavy");
     }
     for (name, code) in heavy::labs() {
-        assert!(!publish::is_light(&publish::from_code(&code).unwrap()), "{name}");
+        expect(name, "unasked lab", &code, "heavy");
     }
     let bomb = store::pack(&vec![b' '; store::MAX_UNPACKED + 1]);
-    assert!(Project::from_code(&bomb).unwrap_err().contains("limit of 64 MB"));
-    assert!(publish::from_code(&bomb).unwrap_err().contains("limit of 1 MB"));
-    let refusal = |code: &str| {
-        let file = format!("<meta name=\"credence-hand-in\" content=\"{code}\">");
-        HandIn::read(&mut file.as_bytes()).err().unwrap()
-    };
-    let carrying = |work: &str| {
+    expect("a project's bomb", "project", &bomb, "limit of 64 MB");
+    expect("a lab's bomb", "lab", &bomb, "limit of 1 MB");
+    let carrying = |work: String| {
         store::pack(format!("{{\"format\":1,\"engine\":\"\"}}\n{{\"version\":1,{work}}}").as_bytes())
     };
-    assert!(refusal(&bomb).contains("limit of 64 MB"));
     let states = format!("\"now\":{{\"states\":{{\"a\":[{}0]}}}}", "0,".repeat(lab::MAX_ANSWERED / 2));
-    assert!(refusal(&carrying(&states)).contains("limit of 8 MB"));
     let tables = format!("\"tables\":{{\"a\":{}}}", heavy::recipe("y ~ normal(previous(y), 1)", 1_000_000));
-    assert!(refusal(&carrying(&tables)).contains("not a file's rows"));
+    for (code, reason) in [
+        (bomb, "limit of 64 MB"),
+        (carrying(states), "limit of 8 MB"),
+        (carrying(tables), "not a file's rows"),
+    ] {
+        expect(reason, "hand-in", &format!("<meta name=\"credence-hand-in\" content=\"{code}\">"), reason);
+    }
 }
 
 #[test]
