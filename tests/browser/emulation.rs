@@ -42,7 +42,6 @@ impl Browser {
     /// WebKitGTK's window lists each download, and takes the room for it from the page.
     pub(super) fn regain_height(&self, height: &Value) {
         if self.engine == Engine::WebKit {
-            self.await_frame();
             let lost = self.eval(&format!("{height} - innerHeight")).as_u64().unwrap_or_default();
             let (width, outer) = self.must("measure the window", self.client.get_window_size());
             self.must("resize the window", self.client.set_window_size(width as u32, (outer + lost) as u32));
