@@ -6,7 +6,9 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 WASM_TARGET=wasm32-unknown-unknown
-TRUNK_VERSION=0.21.14
+TRUNK_VERSION=0.22.1
+# Package managers lag behind.
+OLDEST_TRUNK=0.21.14
 WASM_SPLIT_VERSION=0.2.4
 # Version 108, in Debian 12, reports no error but exports the wrong table, which breaks the module.
 OLDEST_WASM_OPT=116
@@ -115,9 +117,9 @@ need_wasm_target() {
 }
 
 need_trunk() {
-    local check=(at_least trunk "$TRUNK_VERSION")
+    local check=(at_least trunk "$OLDEST_TRUNK")
     available trunk "${check[@]}" && return
-    conda_install trunk "trunk=$TRUNK_VERSION" && available trunk "${check[@]}" && return
+    conda_install trunk "trunk>=$OLDEST_TRUNK" && available trunk "${check[@]}" && return
     system_install pacman:trunk brew:trunk && "${check[@]}" && return
     # Trunk only starts other programs, so optimising it would be time lost.
     cargo_install trunk trunk --version "$TRUNK_VERSION" --debug
