@@ -7,6 +7,7 @@ const RESERVED: &[(&str, &str)] = &[
     ("web_sys", "worker"),
     ("js_sys", "worker"),
     ("wasm_bindgen", "worker"),
+    ("serde_wasm_bindgen", "worker"),
     ("gloo_", "worker"),
     ("idb::", "ui"),
     ("yew", "ui"),

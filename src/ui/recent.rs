@@ -2,7 +2,8 @@
 
 use super::address::{SPECTRUM, Source, WORKBENCH};
 use super::storage::{self, Entry};
-use js_sys::{Date, JSON};
+use js_sys::Date;
+use serde::Serialize;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -115,6 +116,13 @@ fn Item(ItemProps { entry, ondelete }: &ItemProps) -> Html {
 }
 
 pub fn local_time(time: f64) -> String {
-    let style = JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).expect("it is JSON");
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Style {
+        date_style: &'static str,
+        time_style: &'static str,
+    }
+    let style = serde_wasm_bindgen::to_value(&Style { date_style: "medium", time_style: "short" });
+    let style = style.expect("it is plain data");
     Date::new(&time.into()).to_locale_string("default", &style).into()
 }

@@ -32,7 +32,7 @@ fn a_worker_of_another_build_fails_the_fit_and_is_replaced() {
     page.eval(
         "(post => Worker.prototype.postMessage = function (message) {
             Worker.prototype.postMessage = post;
-            post.call(this, { ...message, build: 'another' });
+            post.call(this, ['another', message[1]]);
         })(Worker.prototype.postMessage) && true",
     );
     page.click_button("Run");
