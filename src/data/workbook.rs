@@ -1,12 +1,14 @@
 //! Workbooks. A sheet is written out as text with a line for each row, and read as any other text is.
 
 mod repeats;
+mod shared;
 
 use std::fmt::Write;
 use std::io::{BufReader, Cursor};
 use std::iter::repeat_n;
 
-use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Cell, Data, DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Xls, XlsError, XlsOptions};
 
 use super::error::quote;
 use super::{
@@ -15,6 +17,9 @@ use super::{
 };
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
+
+/// The size of `calamine`'s cell on a 64-bit machine, so that the page and the command refuse the same files.
+const CELL_BYTES: usize = 32;
 
 /// Reads text or a workbook. Unless a sheet is chosen, it takes the first that has rows of numbers.
 pub fn open_file(bytes: &[u8], options: &ReadOptions) -> Opened {
@@ -48,10 +53,29 @@ pub fn sheet_names(bytes: &[u8]) -> Result<Vec<String>, ReadError> {
 }
 
 fn open(bytes: &[u8]) -> Result<Workbook<'_>, ReadError> {
-    if bytes.len() as u64 > MAX_BYTES as u64 || unpacked_size(bytes) > MAX_BYTES as u64 {
+    if bytes.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    if !bytes.starts_with(b"PK") {
+        return open_xls(bytes);
+    }
+    if unpacked_size(bytes) > MAX_BYTES as u64 {
         return Err(too_large());
     }
     calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| damaged())
+}
+
+fn open_xls(bytes: &[u8]) -> Result<Workbook<'_>, ReadError> {
+    if shared::written_out(bytes).ok_or_else(damaged)? > MAX_BYTES as u64 {
+        return Err(too_large());
+    }
+    // Every cell up to a sheet's farthest is held, used or not, and the sheet that is read is copied.
+    let mut options = XlsOptions::default();
+    options.max_cells = MAX_BYTES / (2 * CELL_BYTES);
+    Xls::new_with_options(Cursor::new(bytes), options).map(Sheets::Xls).map_err(|error| match error {
+        XlsError::CellLimitExceeded { .. } => too_large(),
+        _ => damaged(),
+    })
 }
 
 /// The archive's own word is enough, since `zip` refuses to unpack a member past its declared size.
@@ -83,8 +107,8 @@ fn damaged() -> ReadError {
 
 fn too_large() -> ReadError {
     let message = format!(
-        "Unpacked, the workbook passes the limit of {} MB, {MAX_ROWS} rows or {MAX_COLUMNS} columns. Save \
-         just the data, as CSV.",
+        "Unpacked, the workbook passes the limit of {} MB, {MAX_ROWS} rows or {MAX_COLUMNS} columns. A stray \
+         cell far from the data can cause that. Save just the data, as CSV.",
         MAX_BYTES >> 20
     );
     ReadError::new(ReadErrorKind::TooLarge, message)
@@ -92,18 +116,22 @@ fn too_large() -> ReadError {
 
 fn read_sheet(workbook: &mut Workbook, name: &str, options: &ReadOptions) -> Result<Opened, ReadError> {
     let mut sheet = SheetText::default();
-    if let Sheets::Xlsx(workbook) = workbook {
-        // A range would hold every cell up to the farthest, used or not.
-        let mut cells = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
-        while let Some(cell) = cells.next_cell().map_err(|_| damaged())? {
-            let (row, column) = cell.get_position();
-            sheet.push(row as usize, column as usize, &cell.get_value().clone().into())?;
+    // A range would hold every cell up to the farthest, so cells are taken one by one where that is offered.
+    match workbook {
+        Sheets::Xlsx(workbook) => {
+            let mut cells = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
+            sheet.push_all(|| cells.next_cell())?;
         }
-    } else {
-        let range = workbook.worksheet_range(name).map_err(|_| damaged())?;
-        let (top, left) = range.start().unwrap_or_default();
-        for (row, column, value) in range.used_cells() {
-            sheet.push(top as usize + row, left as usize + column, value)?;
+        Sheets::Xlsb(workbook) => {
+            let mut cells = workbook.worksheet_cells_reader(name).map_err(|_| damaged())?;
+            sheet.push_all(|| cells.next_cell())?;
+        }
+        _ => {
+            let range = workbook.worksheet_range(name).map_err(|_| damaged())?;
+            let (top, left) = range.start().unwrap_or_default();
+            for (row, column, value) in range.used_cells() {
+                sheet.push(top as usize + row, left as usize + column, value)?;
+            }
         }
     }
     let options = ReadOptions { separator: Some(Separator::Tab), ..*options };
@@ -122,6 +150,17 @@ struct SheetText {
 }
 
 impl SheetText {
+    fn push_all<'a, E>(
+        &mut self,
+        mut next_cell: impl FnMut() -> Result<Option<Cell<DataRef<'a>>>, E>,
+    ) -> Result<(), ReadError> {
+        while let Some(cell) = next_cell().map_err(|_| damaged())? {
+            let (row, column) = cell.get_position();
+            self.push(row as usize, column as usize, &cell.get_value().clone().into())?;
+        }
+        Ok(())
+    }
+
     fn push(&mut self, row: usize, column: usize, value: &Data) -> Result<(), ReadError> {
         if *value == Data::Empty {
             return Ok(());

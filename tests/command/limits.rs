@@ -3,6 +3,8 @@
 
 #[path = "../tables/altered.rs"]
 mod altered;
+#[path = "../tables/binary.rs"]
+mod binary;
 #[path = "../exercise/heavy.rs"]
 mod heavy;
 
@@ -110,6 +112,15 @@ fn files_past_a_limit_are_refused_within_the_caps() {
     let entry = workbook.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
     workbook[entry + 24..][..4].copy_from_slice(&(3_u32 << 30).to_le_bytes());
     assert_refused("read input", holding(workbook), "limit of 512 MB");
+
+    for file in [
+        binary::xls(&[(0, 0, 1.0), (65_535, 255, 1.0)], 0),
+        binary::xls(&[(0, 0, 1.0), (65_535, 1500, 1.0)], 0),
+        binary::xls(&[], 60_000),
+        binary::xlsb(&[(0, 0, 1.0), (6000, 16_000, 1.0)]),
+    ] {
+        assert_refused("read input", holding(file), "limit of 512 MB");
+    }
 
     let row = |n_rows: usize, n_columns: usize, value: &str| {
         let cell = format!("<table:table-cell table:number-columns-repeated='{n_columns}' {value}/>");

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod altered;
+mod binary;
 mod editing;
 #[path = "../exercise/table.rs"]
 mod exercise;

@@ -1,6 +1,7 @@
 //! Workbooks that other programs wrote, by `workbooks/make.py`, and some that are damaged or too large.
 
 use crate::altered::altered;
+use crate::binary::{xls, xlsb};
 use crate::show;
 use credence::data::{DecimalMark, ReadErrorKind, ReadOptions, open_file};
 
@@ -50,6 +51,36 @@ fn oversized_and_damaged_workbooks_are_refused() {
     assert_eq!(kind(&altered(XLSX, "r=\"E7\"", "r=\"A1\"")), Err(ReadErrorKind::NotText));
     for length in (4..XLSX.len() - 30).step_by(500) {
         assert_eq!(kind(&XLSX[..length]), Err(ReadErrorKind::NotText));
+    }
+}
+
+#[test]
+fn binary_workbooks_are_read_unless_they_unpack_too_far() {
+    let read = |file: Vec<u8>| open_file(&file, &ReadOptions::default()).reading.map_err(|error| error.kind);
+    let cells = [(0, 0, 1.5), (0, 1, 2.0), (1, 0, 3.0), (1, 1, 4.0)];
+    for file in [xls(&cells, 0), xlsb(&cells)] {
+        assert!(show(&read(file).unwrap().table).ends_with("=2 4"));
+    }
+    // The texts are longer than a record, and come to 60 kB.
+    assert_eq!(read(xls(&cells, 2)).unwrap().table.n_rows(), 2);
+    assert_eq!(read(xls(&cells, 20_000)).unwrap_err(), ReadErrorKind::TooLarge);
+    assert_eq!(read(xls(&[cells[0], (65_535, 255, 1.0)], 0)).unwrap_err(), ReadErrorKind::TooLarge);
+    let file = xls(&cells, 2);
+    for length in (8..file.len() - 4096).step_by(1000) {
+        assert_eq!(read(file[..length].to_vec()).unwrap_err(), ReadErrorKind::NotText);
+    }
+}
+
+#[test]
+fn no_damage_to_an_xls_file_panics() {
+    let whole = xls(&[(0, 0, 1.0), (1, 0, 2.0)], 1);
+    let texts = whole.windows(3).position(|mark| mark == [0xFC, 0, 21]).unwrap();
+    for (at, byte) in (texts..texts + 60).flat_map(|at| [0, 1, 0x0D, 0xFF].map(|byte| (at, byte))) {
+        let mut file = whole.clone();
+        file[at] = byte;
+        let outcome = open_file(&file, &ReadOptions::default()).reading.map_err(|error| error.kind);
+        let n_rows = outcome.map(|reading| reading.table.n_rows());
+        assert!(matches!(n_rows, Ok(2 | 3) | Err(ReadErrorKind::NotText)), "{byte} at {at}: {n_rows:?}");
     }
 }
 

@@ -6,7 +6,7 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 /// `calamine` holds this much for every cell up to a sheet's farthest, used or not.
-const CELL_BYTES: f64 = size_of::<calamine::Data>() as f64;
+const CELL_BYTES: f64 = super::CELL_BYTES as f64;
 
 /// Roughly the bytes that the sheets in a `content.xml` take once their repeats are written out.
 pub fn written_out(content: impl BufRead) -> f64 {
