@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use unicode_normalization::char::compose;
+
 use super::Table;
 
 /// Whether a model can use `text` as a name. Superscripts are left out because they read as powers.
@@ -18,8 +20,21 @@ pub fn require_name(text: &str) -> Result<(), String> {
 
 /// A short name for a column with this heading, numbered if need be.
 pub fn name_for(heading: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let stem = if is_name(heading) { Some(heading.to_owned()) } else { shorten(heading) };
+    let heading = as_typed(heading);
+    let stem = if is_name(&heading) { Some(heading) } else { shorten(&heading) };
     numbered(&stem.unwrap_or_else(|| "column".to_owned()), is_taken)
+}
+
+/// Some programs save an accent apart from its letter. Full normalisation would add its tables to the page.
+fn as_typed(heading: &str) -> String {
+    heading.chars().fold(String::new(), |mut text, c| {
+        let joined = text.chars().next_back().and_then(|last| compose(last, c));
+        if joined.is_some() {
+            text.pop();
+        }
+        text.push(joined.unwrap_or(c));
+        text
+    })
 }
 
 fn numbered(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
@@ -63,6 +78,8 @@ impl Table {
 
 /// A short, unique name for each heading. Headings that are names already have first claim on them.
 pub(super) fn from_headings(headings: &[&str]) -> Vec<String> {
+    let headings = Vec::from_iter(headings.iter().copied().map(as_typed));
+    let headings = &Vec::from_iter(headings.iter().map(String::as_str));
     let mut taken = BTreeSet::new();
     let is_kept: Vec<bool> =
         headings.iter().map(|&heading| is_name(heading) && taken.insert(heading.to_owned())).collect();

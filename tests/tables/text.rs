@@ -247,6 +247,12 @@ fn headings_become_names() {
     assert_eq!((table.columns[0].name.as_str(), table.columns[0].label()), ("_t0", "Time (s) Run #1"));
 }
 
+#[test]
+fn an_accent_saved_apart_from_its_letter_gives_the_same_name() {
+    let reading = read("Pe\u{301}riode,La\u{308}nge (m),Länge (cm),đo\u{323}\u{302}\n1,2,3,4\n");
+    assert_eq!(show(&reading), "Période=1; länge=2; länge_2=3; độ=4");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),

@@ -1,7 +1,7 @@
 //! Columns that follow from others. The model language and its engine work them out.
 
 use super::Meter;
-use crate::data::{Column, Table, Values, name_for};
+use crate::data::{Column, Table, Values, name_for, unused};
 use crate::model::syntax::{TokenKind, tokens};
 use crate::model::{FUNCTIONS, Model, Source};
 use serde::{Deserialize, Serialize};
@@ -94,7 +94,8 @@ impl Rule {
 
 /// A model that observes the formula. The observations of a blank model are worked out, but not checked.
 fn observing(formula: &str, sources: &[Source]) -> Result<Model, String> {
-    let name = name_for("_computed", |name| sources.iter().any(|source| source.table.column(name).is_some()));
+    let is_taken = |name: &str| sources.iter().any(|source| source.table.column(name).is_some());
+    let name = unused(1, |number| format!("_computed{number}"), is_taken);
     let text = format!("{name} = {formula}\n{name} ~ normal(0, 1)");
     Model::compile_blank(&text, sources).map_err(|problems| {
         // A formula has no parameters, so advice on priors would mislead.
