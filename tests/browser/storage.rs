@@ -97,13 +97,8 @@ fn what_the_first_release_saved_opens_whole_and_a_newer_one_is_left_alone() {
     page.open(&format!("{}#/labs?lab={}", home(), include_str!("../fixtures/lab-link-1.txt").trim()));
     page.sign_in("Ada");
     page.is_judged("noise", "right");
-    let open_draft = || {
-        // The page moves as the list of labs arrives.
-        page.shows("main", "Parton densities");
-        page.click(".recent a");
-    };
     page.open(&(home() + "#/teach"));
-    open_draft();
+    page.click(".recent a");
     page.holds(".author-source textarea", LAB);
     let hand_in = include_str!("../fixtures/hand-in-1.html");
     let lab = HandIn::read(&mut hand_in.as_bytes()).expect("a hand-in").lab_text;
@@ -123,7 +118,7 @@ fn what_the_first_release_saved_opens_whole_and_a_newer_one_is_left_alone() {
     assert_eq!(downloaded(&page, "Download the project").title, "Too late");
     page.open(&(home() + "#/teach"));
     page.shows(".banner", "A newer Credence");
-    open_draft();
+    page.click(".recent a");
     page.set_value(".author-source textarea", "Too late");
     page.shows("header", "This draft is not saved");
     assert_eq!(page.eval("Object.values(localStorage).some(text => text.includes('Too late'))"), false);

@@ -50,7 +50,6 @@ pub fn Hub() -> Html {
                 <section class="card" aria-label="Write a lab">
                     <h2>{ "Write a lab" }</h2>
                     <p>{ "A lab is one Markdown file. Edit it beside a live preview, then publish it with or without its answers." }</p>
-                    <div class="choices">{ for labs.iter().map(|lab| copy(format!("Copy “{}”", lab.title), &lab.source)) }</div>
                     <div class="choices">
                         { copy("Start from a small example".to_owned(), STARTER) }
                         <FileButton name="Open a lab file" accept=".md" onchoose={open_files} />
@@ -66,6 +65,13 @@ pub fn Hub() -> Html {
                     <p class="hint">{ "A student can read any answer that is left in a lab's source, so self-checks are for learning and not for exams." }</p>
                 </section>
             </div>
+            // These arrive late, so they come last, where they move nothing.
+            if !labs.is_empty() {
+                <section class="card teach-copies" aria-label="Start from a finished lab">
+                    <h2>{ "Start from a finished lab" }</h2>
+                    <div class="choices">{ for labs.iter().map(|lab| copy(format!("Copy “{}”", lab.title), &lab.source)) }</div>
+                </section>
+            }
         </Screen>
     }
 }
