@@ -135,6 +135,15 @@ fn files_past_a_limit_are_refused_within_the_caps() {
 }
 
 #[test]
+fn a_workbook_that_trips_its_parser_is_called_damaged() {
+    let mut workbook = include_bytes!("../tables/workbooks/lab.xls").to_vec();
+    // The record of a margin becomes a list of merged cells, far too short for its count.
+    assert_eq!(std::mem::replace(&mut workbook[3401], 0xE5), 0x28);
+    assert_refused("read input", holding(&workbook), "damaged");
+    assert_refused("read input --sheet 1", holding(&workbook), "damaged");
+}
+
+#[test]
 fn slow_rows_past_the_limit_are_refused_within_the_caps() {
     assert_refused("read input", holding("1\n".repeat(data::MAX_ROWS + 1)), "more than 10000000 rows");
 }

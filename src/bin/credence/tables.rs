@@ -6,6 +6,7 @@ use credence::model::quoted_list;
 use credence::project::dataset::{Computed, Edit, Meter, Rule};
 use credence::project::{Dataset, RowRange};
 use serde::de::DeserializeOwned;
+use std::panic;
 use std::path::Path;
 
 #[derive(Args, Default, PartialEq)]
@@ -71,9 +72,15 @@ impl TableOptions {
     /// The table, and the notes on how it was read.
     pub fn parse(&self, idx: usize, bytes: &[u8], path: &Path) -> Result<(Dataset, Vec<String>), String> {
         let about = |text: String| format!("{}: {text}", path.display());
+        let guard = data::is_workbook(bytes).then(|| {
+            PanicMessage::new(about(
+                "The workbook is damaged. Save the data as CSV, and open that.".to_owned(),
+            ))
+        });
         let sheet = self.sheet.get(idx).map(|wanted| find_sheet(bytes, wanted)).transpose().map_err(about)?;
         let Self { separator, decimal, dates: date_order, header, .. } = *self;
         let opened = data::open_file(bytes, &ReadOptions { separator, decimal, date_order, header, sheet });
+        drop(guard);
         let mut reading = opened.reading.map_err(|error| about(format!("{error}{}", remedy(error.kind))))?;
         if opened.sheets.len() > 1 && sheet.is_none() {
             let (name, all) = (&opened.sheets[opened.sheet], sheet_list(&opened.sheets));
@@ -172,6 +179,26 @@ fn exclude(dataset: &Dataset, _: &str, list: &str) -> Result<Dataset, String> {
 
 fn optional(text: &str) -> Result<Option<f64>, String> {
     Ok(Some(data::read_number(text.trim())?).filter(|number| !number.is_nan()))
+}
+
+/// `calamine` panics on a few damaged files, which a release build cannot catch.
+/// While this lasts, a panic ends the command as bad input does.
+struct PanicMessage;
+
+impl PanicMessage {
+    fn new(message: String) -> Self {
+        panic::set_hook(Box::new(move |_| {
+            eprintln!("{}", crate::text::printable(&message));
+            std::process::exit(1);
+        }));
+        Self
+    }
+}
+
+impl Drop for PanicMessage {
+    fn drop(&mut self) {
+        drop(panic::take_hook());
+    }
 }
 
 fn find_sheet(bytes: &[u8], wanted: &str) -> Result<usize, String> {
