@@ -15,23 +15,26 @@ pub const LABS_SUMMARY: &str =
 
 #[function_component]
 pub fn LabList() -> Html {
-    let cards = use_state(|| Ok(Vec::new()));
+    let cards = use_state(|| None);
     use_effect_with(cards.setter(), |cards| {
         let cards = cards.clone();
         spawn_local(async move {
-            cards.set(match fetch_index().await {
+            cards.set(Some(match fetch_index().await {
                 Ok(names) => Ok(futures::future::join_all(names.into_iter().map(card)).await),
                 Err(why) => Err(why),
-            });
+            }));
         });
     });
     html! {
         <div class="lab-list">
-            { match &*cards {
-                Ok(cards) => html! { <ul class="gallery">{ cards.clone() }</ul> },
-                Err(why) => html! { <p class="notice warning">{ prose(why) }</p> },
-            } }
-            <p><a href="#/teach">{ "For instructors: write, publish and mark a lab" }</a></p>
+            // The link waits for the labs, which would otherwise take its place under the pointer.
+            if let Some(cards) = &*cards {
+                { match cards {
+                    Ok(cards) => html! { <ul class="gallery">{ cards.clone() }</ul> },
+                    Err(why) => html! { <p class="notice warning">{ prose(why) }</p> },
+                } }
+                <p><a href="#/teach">{ "For instructors: write, publish and mark a lab" }</a></p>
+            }
         </div>
     }
 }
