@@ -19,11 +19,14 @@ impl Page {
     /// Downloads the hand-in and reads it in another tab, where it must ask for nothing.
     pub fn hand_in(&self) -> HandedIn {
         let html = String::from_utf8(self.download("Download hand-in")).expect("a hand-in is UTF-8");
+        assert!(html.trim_end().ends_with("</html>"), "a hand-in is whole");
         let (lab, folder) = (self.tab(), tempfile::tempdir().expect("a temporary folder"));
         let path = folder.path().join("hand-in.html");
         std::fs::write(&path, &html).expect("room for a hand-in");
         self.new_tab();
         self.open(&format!("file://{}", path.display()));
+        // WebKit's driver may answer while the blank page is still the one that is complete.
+        self.wait_until("location.protocol === 'file:' && document.readyState === 'complete'");
         let (text, n_figures, n_things): (String, usize, usize) =
             serde_json::from_value(self.eval(READING)).expect("a reading");
         assert_eq!(n_things, n_figures, "a hand-in has no script, no request and no broken figure");
