@@ -112,7 +112,7 @@ fn project(title: &str, work: &Work) -> Shared<Project> {
     Shared::new(Project { title: format!("{title}, by {}", work.student), ..work.to_project() })
 }
 
-/// Saves shortly after a change, and at once when the page or the lab is left.
+/// Saves a lone change at once, a run of them at intervals, and the last when the page or the lab is left.
 pub struct Saver {
     pending: Rc<Pending>,
     _listeners: [EventListener; 3],
@@ -124,12 +124,21 @@ struct Pending {
     work: RefCell<Option<Rc<Work>>>,
     /// Taken at the first change, from which on the work is this writer's.
     seat: Cell<Option<Seat>>,
+    is_pausing: Cell<bool>,
 }
 
 impl Pending {
     fn save(&self) {
         if let Some(work) = self.work.take() {
             self.keeper.keep(&project(&self.title, &work));
+        }
+    }
+
+    fn save_and_pause(self: Rc<Self>) {
+        self.is_pausing.set(self.work.borrow().is_some());
+        if self.is_pausing.get() {
+            self.save();
+            Timeout::new(PAUSE_MS, move || self.save_and_pause()).forget();
         }
     }
 
@@ -147,6 +156,7 @@ impl Saver {
             keeper: keeper.clone(),
             work: RefCell::default(),
             seat,
+            is_pausing: Cell::new(false),
         });
         let listeners = ["beforeunload", "pagehide", "visibilitychange"].map(|kind| {
             let pending = pending.clone();
@@ -162,9 +172,9 @@ impl Saver {
 
     pub fn note(&self, work: Rc<Work>) {
         self.pending.seat.take().iter().for_each(Seat::take);
-        if self.pending.work.replace(Some(work)).is_none() {
-            let pending = self.pending.clone();
-            Timeout::new(PAUSE_MS, move || pending.save()).forget();
+        self.pending.work.replace(Some(work));
+        if !self.pending.is_pausing.get() {
+            self.pending.clone().save_and_pause();
         }
     }
 }
