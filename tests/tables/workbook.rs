@@ -72,7 +72,7 @@ fn binary_workbooks_are_read_unless_they_unpack_too_far() {
 }
 
 #[test]
-fn no_damage_to_an_xls_file_panics() {
+fn an_xls_with_damaged_texts_is_read_or_refused() {
     let whole = xls(&[(0, 0, 1.0), (1, 0, 2.0)], 1);
     let texts = whole.windows(3).position(|mark| mark == [0xFC, 0, 21]).unwrap();
     for (at, byte) in (texts..texts + 60).flat_map(|at| [0, 1, 0x0D, 0xFF].map(|byte| (at, byte))) {
